@@ -1,0 +1,119 @@
+"""Joints, axes and poses.
+
+Positions are metres in the frame of a level camera (REP-103): x away from it, y to its left, z up.
+Left and right are the person's own. A joint that was not located is NaN.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+SIDES = ("left", "right")
+ARM = ("shoulder", "elbow", "wrist")
+LEG = ("hip", "knee", "ankle")
+HAND = ("thumb", "index", "pinky")
+FINGERS = ("thumb_tip", "index_base", "index_tip", "middle_tip", "pinky_base", "pinky_tip")
+
+
+def _both(parts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"{side}_{part}" for side in SIDES for part in parts)
+
+
+# Every source has the core joints. The pose network adds a rough hand, the hand network the fingers.
+CORE_JOINTS = ("head", *_both(ARM), *_both(LEG))
+JOINTS = (*CORE_JOINTS, *_both(HAND), *_both(FINGERS))
+INDEX = {name: index for index, name in enumerate(JOINTS)}
+
+
+def pair(part: str) -> list[int]:
+    """Indices of the left and the right joint of this name."""
+    return [INDEX[name] for name in _both([part])]
+
+
+SHOULDERS, ELBOWS, WRISTS, HIPS, KNEES, ANKLES = map(pair, (*ARM, *LEG))
+OPPOSITE = np.array([INDEX["head"], *(sum(pair(name.split("_", 1)[1])) - INDEX[name] for name in JOINTS[1:])])
+BONES = (
+    tuple(SHOULDERS),
+    tuple(HIPS),
+    *zip(SHOULDERS + ELBOWS + SHOULDERS + HIPS + KNEES, ELBOWS + WRISTS + HIPS + KNEES + ANKLES, strict=True),
+)
+
+# Pose networks invent joints outside the picture, and only their visibility tells.
+MIN_VISIBILITY = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """One person at one time."""
+
+    person: int
+    joints: Floats  # (len(JOINTS), 3)
+    visibility: Floats  # (len(JOINTS),) in [0, 1]
+    pixels: Floats | None = None  # (len(JOINTS), 2) in the image, if there was one
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Everybody in view at one time, in seconds on the source's clock."""
+
+    time: float
+    bodies: tuple[Body, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """One person through time."""
+
+    person: int
+    times: Floats  # (T,)
+    joints: Floats  # (T, len(JOINTS), 3)
+    visibility: Floats  # (T, len(JOINTS))
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def between(self, start: float, end: float) -> Track:
+        kept = (self.times >= start) & (self.times <= end)
+        return Track(self.person, self.times[kept], self.joints[kept], self.visibility[kept])
+
+    def frames(self) -> Iterator[Frame]:
+        for time, joints, visibility in zip(self.times.tolist(), self.joints, self.visibility, strict=True):
+            yield Frame(time, (Body(self.person, joints, visibility),))
+
+
+@dataclass(frozen=True)
+class Label:
+    """A gesture's place in a recording. `start == end` is the moment at which to report it."""
+
+    start: float
+    end: float
+    name: str
+    person: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """One person's motion and the gestures in it. All other time is motion to ignore."""
+
+    source: str
+    track: Track
+    labels: tuple[Label, ...] = ()
+    is_clip: bool = False  # its one label spans the file, idle time and repeats included
+
+
+def tracks_of(frames: Iterable[Frame]) -> list[Track]:
+    """Each person's track, in order of first appearance."""
+    seen: dict[int, list[tuple[float, Floats, Floats]]] = {}
+    for frame in frames:
+        for body in frame.bodies:
+            seen.setdefault(body.person, []).append((frame.time, body.joints, body.visibility))
+    return [Track(person, *map(np.array, zip(*rows, strict=True))) for person, rows in seen.items()]
