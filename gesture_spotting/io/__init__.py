@@ -1,0 +1,1 @@
+"""Video, images, bags, pose recordings and labels."""
