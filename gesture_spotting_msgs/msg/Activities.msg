@@ -1,0 +1,4 @@
+# Sent for every frame, even when empty, so silence means that the pipeline has stopped.
+
+std_msgs/Header header
+Activity[] activities

@@ -1,0 +1,59 @@
+"""Packaging for both pip and colcon, which cannot read this metadata from pyproject.toml."""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+from setuptools import find_packages, setup
+
+NAME = "gesture_spotting"
+manifest = ElementTree.parse("package.xml")
+
+
+def files_in(folder: str) -> list[str]:
+    return sorted(str(path) for path in Path(folder).glob("*.*"))
+
+
+setup(
+    name=NAME,
+    version=manifest.findtext("version"),
+    description=manifest.findtext("description"),
+    license=manifest.findtext("license"),
+    python_requires=">=3.10",
+    packages=find_packages(include=[NAME, f"{NAME}.*"]),
+    package_data={"": ["py.typed", "*.npz", "models/*.npz", "*.yaml", "*.toml", "*.html", "*.css", "*.js", "*.xml"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+        (f"share/{NAME}/config", files_in("config")),
+        (f"share/{NAME}/launch", files_in("launch")),
+    ],
+    install_requires=[
+        "hmmlearn>=0.3.3",
+        "joblib>=1.4",
+        "matplotlib>=3.8",
+        "numpy>=1.26",
+        "opencv-python-headless>=4.10",
+        "openvino>=2025.0",
+        "openvino-telemetry>=2026.5.1",
+        "pyyaml>=5.4",
+        "rich>=13.7",
+        "rosbags>=0.11",
+        "scikit-learn>=1.5",
+        "scipy>=1.11",
+        "threadpoolctl>=3.1",
+        "typer>=0.16",
+    ],
+    extras_require={
+        "mediapipe": ["mediapipe"],
+        "test": ["hypothesis", "import-linter", "mypy", "psutil", "pytest", "ruff", "types-psutil", "types-PyYAML"],
+    },
+    entry_points={
+        "console_scripts": [
+            f"gesture-spotting = {NAME}.cli.main:main",
+            *(
+                f"{node} = {NAME}.nodes.main:{node}"
+                for node in ("camera_node", "feature_node", "spotter_node", "all_nodes", "player")
+            ),
+        ]
+    },
+)
