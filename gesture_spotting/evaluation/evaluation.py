@@ -1,0 +1,77 @@
+"""A model's events on labelled recordings."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gesture_spotting.body import Floats, Recording
+from gesture_spotting.evaluation.matching import Match, Score, confusions, match_events
+from gesture_spotting.features.resampling import resample, unbroken_runs
+from gesture_spotting.spotting import Model, SpotterSettings, spot_tracks
+from gesture_spotting.spotting.endpoint import emissions
+from gesture_spotting.spotting.viterbi import Viterbi
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One recording, the model that was tried on it, and how that went."""
+
+    recording: Recording
+    model: Model
+    matches: list[Match]
+
+    def margins(self) -> tuple[Floats, dict[str, Floats]]:
+        """Tick times, and the log ratio of each gesture's best ending to the transition model (the paper's figure 13)."""
+        times, rows = [np.zeros(0)], [np.zeros((0, len(self.model.gestures)))]
+        for run in unbroken_runs(self.recording.track):
+            ticks, joints = resample(*run)
+            times.append(ticks)
+            rows.append(np.hstack(list(self._group_margins(joints))))
+        return np.concatenate(times), dict(zip(self.model.gestures, np.vstack(rows).T, strict=True))
+
+    def _group_margins(self, joints: Floats) -> Iterator[Floats]:
+        angles = self.model.codebook.describe(joints)
+        for group in self.model.groups:
+            network, viterbi = group.network, Viterbi(group.network)
+            scores = np.empty((len(joints), network.size))
+            for tick, row in enumerate(emissions(group.scorer.start()(angles, self.model.codebook.encode(angles)))):
+                viterbi.step(row)
+                scores[tick] = viterbi.scores
+            endings = np.where(np.isfinite(network.log_exit), scores, -np.inf)
+            best = np.maximum.reduceat(endings, np.r_[0, network.firsts], axis=1)
+            yield best[:, 1:] - best[:, :1]
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    trials: list[Trial]
+
+    @property
+    def gestures(self) -> list[str]:
+        """Every name that was labelled or reported."""
+        return sorted({name for pair in self.confusion() for name in pair if name is not None})
+
+    def score(self, gesture: str | None = None) -> Score:
+        """Of one gesture, or in total."""
+        score = Score()
+        for trial in self.trials:
+            score.add(trial.recording, (m for m in trial.matches if gesture is None or gesture == _name(m)))
+        return score
+
+    def confusion(self) -> Counter[tuple[str | None, str | None]]:
+        """Counts by what was performed and what was reported; None is nothing."""
+        return Counter(pair for trial in self.trials for pair in confusions(trial.matches))
+
+
+def evaluate(model: Model, recordings: Iterable[Recording], settings: SpotterSettings | None = None) -> Evaluation:
+    return Evaluation(
+        [Trial(r, model, match_events(r.labels, spot_tracks(model, [r.track], settings))) for r in recordings]
+    )
+
+
+def _name(match: Match) -> str | None:
+    return match.event.label if match.event else match.label.name if match.label else None

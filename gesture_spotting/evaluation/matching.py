@@ -1,0 +1,109 @@
+"""Which events were right, and the figures that follow."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from gesture_spotting.body import Label, Recording
+from gesture_spotting.spotting import Gesture
+
+TOLERANCE = 1.0  # seconds
+
+
+@dataclass(frozen=True)
+class Match:
+    """A right event with its label, a missed label alone, or a false event alone."""
+
+    label: Label | None
+    event: Gesture | None
+
+
+def in_time(time: float, label: Label) -> bool:
+    """Between the gesture's start and a second after its end; for an instant, within a second either way."""
+    return min(label.start, label.end - TOLERANCE) <= time <= label.end + TOLERANCE
+
+
+def match_events(labels: Iterable[Label], events: Iterable[Gesture]) -> list[Match]:
+    """Each label is claimed by the first event that names it in time. A second report of it is false."""
+    waiting, matches = list(labels), []
+    for event in sorted(events, key=lambda event: event.time):
+        label = next((x for x in waiting if x.name == event.label and in_time(event.time, x)), None)
+        if label:
+            waiting.remove(label)
+        matches.append(Match(label, event))
+    return matches + [Match(label, None) for label in waiting]
+
+
+def confusions(matches: Sequence[Match]) -> list[tuple[str | None, str | None]]:
+    """Pairs of what was performed and what was reported. A false event in time for a missed label pairs with it."""
+    missed = [m.label for m in matches if m.label and not m.event]
+    pairs: list[tuple[str | None, str | None]] = []
+    for match in matches:
+        if match.event:
+            label = match.label or next((x for x in missed if in_time(match.event.time, x)), None)
+            if label and not match.label:
+                missed.remove(label)
+            pairs.append((label.name if label else None, match.event.label))
+    return pairs + [(label.name, None) for label in missed]
+
+
+@dataclass
+class Score:
+    right: int = 0
+    missed: int = 0
+    false: int = 0
+    seconds: float = 0.0
+    delays: list[float] = field(default_factory=list)
+    overlaps: list[float] = field(default_factory=list)
+
+    def add(self, recording: Recording, matches: Iterable[Match]) -> None:
+        self.seconds += float(recording.track.times[-1] - recording.track.times[0])
+        for match in matches:
+            label, event = match.label, match.event
+            self.missed += event is None
+            self.false += label is None
+            if label and event:
+                self.right += 1
+                if not recording.is_clip:
+                    self.delays.append(event.time - label.end)
+                if not recording.is_clip and label.end > label.start:
+                    shared = min(event.end, label.end) - max(event.start, label.start)
+                    self.overlaps.append(max(shared, 0) / (max(event.end, label.end) - min(event.start, label.start)))
+
+    @property
+    def precision(self) -> float:
+        return _share(self.right, self.right + self.false)
+
+    @property
+    def recall(self) -> float:
+        return _share(self.right, self.right + self.missed)
+
+    @property
+    def f1(self) -> float:
+        return _share(2 * self.right, 2 * self.right + self.missed + self.false)
+
+    @property
+    def reliability(self) -> float:
+        """The paper's measure: right events over true gestures and insertions."""
+        return _share(self.right, self.right + self.missed + self.false)
+
+    @property
+    def false_per_hour(self) -> float:
+        return _share(3600 * self.false, self.seconds)
+
+    @property
+    def delay(self) -> float:
+        """Median seconds from a label's end to the decision."""
+        return statistics.median(self.delays) if self.delays else math.nan
+
+    @property
+    def overlap(self) -> float:
+        """Median intersection over union of reported and labelled intervals."""
+        return statistics.median(self.overlaps) if self.overlaps else math.nan
+
+
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else math.nan

@@ -1,0 +1,127 @@
+"""Poses as angles that do not depend on where a person stands or how tall they are.
+
+A descriptor maps ticks (T, J, 3) to columns (T, D), with NaN for what was not seen, and names the
+streams of columns that get a codebook each. It may use the HISTORY ticks before the one it describes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gesture_spotting.body import CORE_JOINTS, HIPS, INDEX, JOINTS, SHOULDERS, SIDES, Floats, Ints
+
+HISTORY = 2
+
+_POINTS = {**INDEX, "neck": len(JOINTS), "pelvis": len(JOINTS) + 1}
+
+
+def _sided(*segments: str) -> list[list[str]]:
+    return [[segment.replace("*", f"{side}_") for segment in segments] for side in SIDES]
+
+
+_TRUNK = ["pelvis>neck", "neck>head", "right_shoulder>left_shoulder", "right_hip>left_hip"]
+_ARMS = _sided("*shoulder>*elbow", "*elbow>*wrist", "neck>*wrist", "head>*wrist")
+_LEGS = _sided("*hip>*knee", "*knee>*ankle")
+_HANDS = _sided("*wrist>*index", "*pinky>*index", "*pinky>*thumb")
+_FINGERS = _sided(
+    "*wrist>*index_base",
+    "*pinky_base>*index_base",
+    "*index_base>*thumb_tip",
+    "*index_base>*index_tip",
+    "*index_base>*middle_tip",
+    "*pinky_base>*pinky_tip",
+)
+_SEGMENTS = [segment for part in (_TRUNK, *_ARMS, *_LEGS, *_HANDS, *_FINGERS) for segment in part]
+_TAILS, _HEADS = np.array([[_POINTS[point] for point in segment.split(">")] for segment in _SEGMENTS]).T
+_MOVING = [_TRUNK[0], *_ARMS[0][:3], *_ARMS[1][:3], *_LEGS[0], *_LEGS[1]]
+
+
+def _rows(segments: list[str]) -> Ints:
+    return np.array([_SEGMENTS.index(segment) for segment in segments])
+
+
+def _columns(segments: list[str], *, speed: bool = False) -> Ints:
+    rows = len(_SEGMENTS) + np.array([_MOVING.index(s) for s in segments]) if speed else _rows(segments)
+    return np.asarray(3 * rows[:, None] + np.arange(3)).ravel()
+
+
+_UPPER_ARMS, _FOREARMS, _REACHES = (_rows([arm[k] for arm in _ARMS]) for k in range(3))
+_ACROSS, _MOVING_ROWS = _rows(_TRUNK[2:]), _rows(_MOVING)
+_TRAVEL = 3 * (len(_SEGMENTS) + len(_MOVING)) + np.arange(4)
+
+LIMB_COLUMNS = {
+    "left_arm": _columns(_ARMS[0][:2]),
+    "right_arm": _columns(_ARMS[1][:2]),
+    "legs": _columns([*_LEGS[0], *_LEGS[1]]),
+    "trunk": _columns(_TRUNK[:1]),
+}
+
+
+def limb_angles(joints: Floats) -> Floats:
+    """Direction cosines of each segment with the body turned to face along x, their change, and the body's travel."""
+    count = len(joints)
+    centres = (joints[:, [SHOULDERS[0], HIPS[0]]] + joints[:, [SHOULDERS[1], HIPS[1]]]) / 2
+    points = np.concatenate([joints, centres], axis=1)
+    segments = points[:, _HEADS] - points[:, _TAILS]
+    lengths = np.sqrt(np.einsum("tsk,tsk->ts", segments, segments)) + 1e-6
+    # How far a wrist reaches tells as much as which way, so these keep their length, in arms.
+    lengths[:, _REACHES] = lengths[:, _UPPER_ARMS] + lengths[:, _FOREARMS]
+    turn = _turn_to_face(segments[:, _ACROSS])
+    directions = (segments / lengths[..., None]) @ turn
+
+    earlier = np.maximum(np.arange(count) - HISTORY, 0)
+    moving = directions[:, _MOVING_ROWS]
+    step = (centres[:, :1] - centres[earlier, :1]) @ turn
+    spin = turn[:, 0, 0] * turn[earlier, 0, 1] - turn[:, 0, 1] * turn[earlier, 0, 0]
+    travel = np.tanh(3 * np.concatenate([step[:, 0], spin[:, None] / 3], axis=1))
+    return np.concatenate(
+        [directions.reshape(count, -1), (moving - moving[earlier]).reshape(count, -1), travel], axis=1
+    )
+
+
+def _turn_to_face(across: Floats) -> Floats:
+    """Matrices (T, 3, 3) whose columns are the person's forward, left and up, from their shoulder and hip lines."""
+    leftward = np.where(np.isnan(across), 0, across).sum(axis=1)
+    heading = np.arctan2(-leftward[:, 0], leftward[:, 1] - 1e-6)
+    turn = np.zeros((len(across), 3, 3), np.float32)
+    turn[:, 0, 0] = turn[:, 1, 1] = np.cos(heading)
+    turn[:, 1, 0] = np.sin(heading)
+    turn[:, 0, 1] = -turn[:, 1, 0]
+    turn[:, 2, 2] = 1
+    return turn
+
+
+def mid_back_angles(joints: Floats) -> Floats:
+    """The paper's features: each joint's angle about the mid-back in the three coordinate planes.
+
+    An angle is given as its sine and cosine, which do not jump at 180 degrees.
+    """
+    corners = joints[:, SHOULDERS + HIPS]
+    rays = joints[:, : len(CORE_JOINTS)] - corners.mean(axis=1, keepdims=True)
+    planes = rays[:, :, [[0, 2], [1, 2], [0, 1]]]
+    # A ray that nearly pierces a plane has no angle in it, only noise; the 10 cm lets that fade.
+    return np.asarray(planes / np.sqrt((planes**2).sum(axis=-1, keepdims=True) + 0.1**2)).reshape(len(joints), -1)
+
+
+@dataclass(frozen=True)
+class Descriptor:
+    describe: Callable[[Floats], Floats]
+    streams: dict[str, Ints]
+
+
+DESCRIPTORS = {
+    "mid_back": Descriptor(mid_back_angles, {"body": np.arange(6 * len(CORE_JOINTS))}),
+    "limbs": Descriptor(
+        limb_angles,
+        {
+            "trunk_and_legs": _columns([_TRUNK[0], *_LEGS[0], *_LEGS[1]]),
+            "trunk_and_legs_speed": np.r_[_columns([_TRUNK[0], *_LEGS[0], *_LEGS[1]], speed=True), _TRAVEL],
+            **{f"{side}_arm": _columns(arm) for side, arm in zip(SIDES, _ARMS, strict=True)},
+            **{f"{side}_arm_speed": _columns(arm[:3], speed=True) for side, arm in zip(SIDES, _ARMS, strict=True)},
+            **{f"{side}_fingers": _columns(fingers) for side, fingers in zip(SIDES, _FINGERS, strict=True)},
+        },
+    ),
+}

@@ -1,0 +1,62 @@
+"""One steady clock for sources whose frame rates vary."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gesture_spotting.body import MIN_VISIBILITY, Floats, Ints, Track
+
+RATE = 15.0  # ticks a second
+MAX_GAP = 1.0  # seconds without a person after which their past no longer counts
+_SLACK = 1e-3  # of a tick, so that rounding in a stamp does not put a tick off to the next frame
+
+
+def seen_joints(joints: Floats, visibility: Floats) -> Floats:
+    """The joints, with NaN for those that are hidden or not finite."""
+    seen = (visibility >= MIN_VISIBILITY)[..., None] & np.isfinite(joints).all(axis=-1, keepdims=True)
+    return np.where(seen, joints, np.float32(np.nan)).astype(np.float32)
+
+
+def blend(before: Floats, after: Floats, weights: Floats) -> Floats:
+    """Poses (T, J, 3) between two others. Where a joint is missing from one, the nearer pose stands."""
+    share = weights.astype(np.float32)[:, None, None]
+    between = before + share * (after - before)
+    return np.where(np.isnan(between), np.where(share < 0.5, before, after), between)
+
+
+class Resampler:
+    """Turns one person's frames into ticks, without looking ahead."""
+
+    def __init__(self, time: float, joints: Floats) -> None:
+        self.time = self._origin = time
+        self._joints = joints
+        self._ticks = 0
+
+    def push(self, times: Floats, joints: Floats) -> tuple[Floats, Floats, Ints]:
+        """Take later frames. Return the new ticks' times, their poses, and the frame that completed each."""
+        known = np.concatenate([[self.time], times]) - self._origin
+        poses = np.concatenate([self._joints[None], joints])
+        ticks = np.arange(self._ticks, int(known[-1] * RATE + _SLACK) + 1)
+        frames = np.searchsorted(known[1:-1] * RATE + _SLACK, ticks)
+        spans = np.maximum(known[frames + 1] - known[frames], 1e-9)
+        weights = np.minimum((ticks / RATE - known[frames]) / spans, 1.0)
+        self.time, self._joints, self._ticks = float(times[-1]), joints[-1], self._ticks + len(ticks)
+        return self._origin + ticks / RATE, blend(poses[frames], poses[frames + 1], weights), frames
+
+
+def unbroken_runs(track: Track) -> Iterator[tuple[Floats, Floats]]:
+    """Times and seen joints of each stretch in which the person stays in view and time runs forward."""
+    joints = seen_joints(track.joints, track.visibility)
+    present = np.flatnonzero(~np.isnan(joints[:, :, 0]).all(axis=1))
+    fresh = present[np.diff(track.times[present], prepend=np.nan) != 0]
+    steps = np.diff(track.times[fresh])
+    for run in np.split(fresh, np.flatnonzero((steps < 0) | (steps > MAX_GAP)) + 1):
+        if len(run):
+            yield track.times[run], joints[run]
+
+
+def resample(times: Floats, joints: Floats) -> tuple[Floats, Floats]:
+    """A whole unbroken run as ticks: their times and poses."""
+    return Resampler(float(times[0]), joints[0]).push(times, joints)[:2]

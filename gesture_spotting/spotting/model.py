@@ -1,0 +1,67 @@
+"""What training learns and the spotter needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from gesture_spotting.body import Floats
+from gesture_spotting.features import Codebook
+from gesture_spotting.spotting.scorers import StateNetwork, SymbolTable
+from gesture_spotting.spotting.viterbi import Network
+
+SHIPPED_MODEL = Path(__file__).parents[1] / "models" / "default.npz"
+
+
+@dataclass(frozen=True, eq=False)
+class GestureModel:
+    """A strictly left-right HMM."""
+
+    name: str
+    stay: Floats  # each state's self-transition
+    endings: int = 1  # how many of its last states mean that it has been shown; the further ones hold it
+    is_command: bool = False  # made with the arms alone, and so meant for whoever it faces
+    examples: tuple[Floats, ...] = ()  # a few performances (T, J, 3), to draw it and to teach beside it
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Gestures that exclude one another. A model's groups are decoded side by side."""
+
+    name: str
+    gestures: tuple[GestureModel, ...]
+    transition_stay: Floats  # self-transition of each state of the transition model
+    scorer: StateNetwork | SymbolTable
+    calibration: Floats  # logistic weights that turn a candidate's evidence into its confidence
+
+    @cached_property
+    def network(self) -> Network:
+        return Network(self.transition_stay, [g.stay for g in self.gestures], [g.endings for g in self.gestures])
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    codebook: Codebook
+    groups: tuple[Group, ...]
+    notes: dict[str, str] = field(default_factory=dict)  # how it was made, for people to read
+
+    @property
+    def gestures(self) -> tuple[str, ...]:
+        return tuple(gesture.name for group in self.groups for gesture in group.gestures)
+
+    @classmethod
+    def default(cls) -> Model:
+        """The shipped model."""
+        return cls.load(SHIPPED_MODEL)
+
+    @classmethod
+    def load(cls, path: Path | str) -> Model:
+        from gesture_spotting.spotting.model_file import read_model
+
+        return read_model(Path(path))
+
+    def save(self, path: Path | str) -> None:
+        from gesture_spotting.spotting.model_file import write_model
+
+        write_model(Path(path), self)
