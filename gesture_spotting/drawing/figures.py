@@ -1,0 +1,80 @@
+"""Stick figures of a track."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gesture_spotting.atomic import replacing
+from gesture_spotting.body import BONES, HIPS, INDEX, JOINTS, MIN_VISIBILITY, SHOULDERS, WRISTS, Floats, Track, pair
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+LEFT_COLOUR, RIGHT_COLOUR, TRUNK_COLOUR = "#d55e00", "#0072b2", "#444444"
+HEAD_RADIUS = 0.09
+LINES = (*BONES, *zip(WRISTS, pair("index"), strict=True))
+
+
+def line_colour(line: tuple[int, ...]) -> str:
+    sides = {JOINTS[joint].split("_")[0] for joint in line}
+    if len(sides) > 1 or set(line) <= {*SHOULDERS, *HIPS}:
+        return TRUNK_COLOUR
+    return LEFT_COLOUR if sides == {"left"} else RIGHT_COLOUR
+
+
+def project(joints: Floats, view: float) -> Floats:
+    """(..., 3) to (..., 2), rightward and up, as seen from `view` degrees round the person from the camera."""
+    rightward = joints[..., 0] * np.sin(np.radians(view)) - joints[..., 1] * np.cos(np.radians(view))
+    return np.stack([rightward, joints[..., 2]], axis=-1)
+
+
+def best_view(joints: Floats) -> float:
+    """The view, from nearly in front or from the side, that shows most of the motion in (T, joints, 3)."""
+    limbs = joints - joints[:, SHOULDERS].mean(axis=1, keepdims=True)
+    moves = np.nan_to_num(limbs - limbs[0])
+    return max(
+        (20.0, 65.0), key=lambda view: project(moves, view)[..., 0].var(axis=0).sum() * (1.5 if view < 45 else 1)
+    )
+
+
+def draw_strip(axes: Axes, track: Track, *, figures: int = 8) -> None:
+    """Draw evenly spaced moments of a track from left to right. The person's left limbs are orange."""
+    from matplotlib.collections import LineCollection
+    from matplotlib.patches import Circle
+
+    moments = np.linspace(0, len(track) - 1, figures).round().astype(int)
+    seen = track.visibility[moments, :, None] >= MIN_VISIBILITY
+    joints = np.where(seen, track.joints[moments], np.nan)
+    points = project(joints, best_view(joints))
+    across = np.ma.masked_invalid(points[..., 0])
+    points[..., 0] -= ((across.min(axis=1) + across.max(axis=1)) / 2).filled(0)[:, None]
+    pitch = max(float(np.ma.ptp(across, axis=1).filled(0).max()) + 0.1, 1.0)
+    points[..., 0] += pitch * np.arange(figures)[:, None]
+    colours = [line_colour(line) for line in LINES]
+    for figure in points:
+        axes.add_collection(
+            LineCollection(list(figure[np.array(LINES)]), colors=colours, linewidths=2, capstyle="round")
+        )
+        axes.add_patch(Circle(tuple(figure[INDEX["head"]]), HEAD_RADIUS, color=TRUNK_COLOUR))
+    floor = float(np.ma.masked_invalid(points[..., 1]).min()) - 0.1
+    axes.set(xlim=(-pitch / 2, pitch * (figures - 0.5)), ylim=(floor, floor + 2.4), aspect="equal", anchor="W")
+    axes.set_axis_off()
+
+
+def save_strips(path: Path, tracks: Mapping[str, Track], *, figures: int = 8, columns: int = 2) -> None:
+    """Write a picture (PNG, SVG or PDF, by suffix) with one titled strip for each track."""
+    from matplotlib.figure import Figure
+
+    columns = min(columns, len(tracks))
+    rows = -(-len(tracks) // columns)
+    picture = Figure(figsize=(0.65 * figures * columns, 1.55 * rows), layout="constrained")
+    for place, (title, track) in enumerate(tracks.items(), start=1):
+        axes = picture.add_subplot(rows, columns, place)
+        draw_strip(axes, track, figures=figures)
+        axes.set_title(title, loc="left", fontsize=11, parse_math=False)
+    with replacing(path) as draft:
+        picture.savefig(draft, dpi=90)
