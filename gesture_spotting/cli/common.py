@@ -1,0 +1,80 @@
+"""The options that every command which reads sources shares."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any, get_type_hints
+
+import typer
+
+from gesture_spotting.cli.reading import Reading
+from gesture_spotting.pose.settings import PoseSettings
+
+Sources = Annotated[
+    list[Path],
+    typer.Argument(metavar="SOURCE...", help="Videos, bags, pose recordings, folders of them, or a camera's number."),
+]
+
+HELP = {
+    "topic": "Which of a bag's topics, if several would do.",
+    "jobs": "Files to work on at once; 0 is one for each core.",
+    "max_people": "The most people to follow.",
+    "rate": "Images to process a second.",
+    "hands": "Locate the fingers of a lifted hand.",
+    "field_of_view": "Degrees across the image's longer side, used when there is no camera_info.",
+    "mirrored": "The images are mirrored, as a selfie is.",
+    "roll": "Degrees by which the camera is turned clockwise, seen from behind.",
+    "pitch": "Degrees by which the camera looks down.",
+    "backend": "openvino, or mediapipe (an extra, whose runtime reports usage to Google).",
+    "device": "The OpenVINO device.",
+    "threads": "Threads for each network.",
+    "weights": "The folder of the networks' weights, in place of the cache.",
+    "frame_rate": "Rows a second, for a landmark table that has no times.",
+    "aspect_ratio": "The images' shape, as in 16:9, for a table of image landmarks.",
+}
+
+
+def _ratio(text: str) -> float:
+    width, _, height = text.partition(":")
+    return float(width) / (float(height or 1) or math.nan)
+
+
+PARSING: dict[str, dict[str, Any]] = {"aspect_ratio": {"parser": _ratio, "metavar": "W:H"}}
+
+
+def _options(group: type) -> list[inspect.Parameter]:
+    types = get_type_hints(group)
+    return [
+        inspect.Parameter(
+            field.name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=field.default,
+            annotation=Annotated[types[field.name], typer.Option(help=HELP[field.name], **PARSING.get(field.name, {}))],
+        )
+        for field in fields(group)
+        if field.name in HELP
+    ]
+
+
+_READING_OPTIONS, _POSE_OPTIONS = _options(Reading), _options(PoseSettings)
+
+
+def with_source_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command all the options in `HELP`, which it receives as one parameter, `reading: Reading`."""
+    own = [p for p in inspect.signature(command, eval_str=True).parameters.values() if p.name != "reading"]
+    parameters = own + _READING_OPTIONS + _POSE_OPTIONS
+
+    @functools.wraps(command)
+    def with_options(**values: Any) -> None:
+        settings = PoseSettings(**{option.name: values.pop(option.name) for option in _POSE_OPTIONS})
+        reading = Reading(settings, **{option.name: values.pop(option.name) for option in _READING_OPTIONS})
+        command(**values, reading=reading)
+
+    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_options

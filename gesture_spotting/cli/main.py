@@ -1,0 +1,35 @@
+"""`gesture-spotting`: its commands, and how each ends."""
+
+from __future__ import annotations
+
+import logging
+import signal
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from gesture_spotting.cli.extract import extract
+from gesture_spotting.cli.fetch_weights import fetch_weights
+from gesture_spotting.cli.terminal import describe, log_to_terminal
+from gesture_spotting.errors import GestureSpottingError
+
+app = typer.Typer(
+    help="Spot whole-body gestures in cameras, videos, bags and pose recordings.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(extract)
+app.command()(fetch_weights)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    log_to_terminal()
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # unwinds, which removes drafts
+    try:
+        app(arguments, prog_name="gesture-spotting")
+    except (GestureSpottingError, OSError) as error:
+        logging.getLogger(__name__).error(describe(error))
+        sys.exit(1)

@@ -1,0 +1,46 @@
+"""A sighting placed in the room. The network's landmarks are relative to the hips; the image says where those are."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from gesture_spotting.body import FINGERS, INDEX, JOINTS, SIDES, WRISTS, Body, Floats
+from gesture_spotting.pose.camera import Intrinsics, Mount, rotation
+from gesture_spotting.pose.hands import FINGER_LANDMARKS, Hand
+from gesture_spotting.pose.people import Person
+from gesture_spotting.pose.sighting import NOSE, PARTS, TORSO
+
+LANDMARK_OF = {"head": NOSE} | {
+    f"{side}_{part}": landmark for part, both in PARTS.items() for side, landmark in zip(SIDES, both, strict=True)
+}
+_JOINTS = [INDEX[name] for name in JOINTS if name in LANDMARK_OF]
+_LANDMARKS = [LANDMARK_OF[JOINTS[joint]] for joint in _JOINTS]
+_FINGER_JOINTS = [[INDEX[f"{side}_{finger}"] for finger in FINGERS] for side in SIDES]
+_FINGER_LANDMARKS = [FINGER_LANDMARKS[finger] for finger in FINGERS]
+
+
+def place(person: Person, hands: Sequence[Hand | None], lens: Intrinsics, mount: Mount) -> Body:
+    """The body in level axes. `lens` describes the upright image, and `hands` are left then right."""
+    sighting = person.sighting
+    joints, pixels = np.full((len(JOINTS), 3), np.nan), np.full((len(JOINTS), 2), np.nan)
+    visibility = np.zeros(len(JOINTS))
+    joints[_JOINTS] = sighting.world[_LANDMARKS] - sighting.world[TORSO].mean(axis=0)
+    pixels[_JOINTS], visibility[_JOINTS] = sighting.pixels[_LANDMARKS], sighting.visibility[_LANDMARKS]
+    for hand, wrist, fingers in zip(hands, WRISTS, _FINGER_JOINTS, strict=True):
+        if hand is not None:
+            joints[fingers] = joints[wrist] + hand.offsets[_FINGER_LANDMARKS]
+            pixels[fingers], visibility[fingers] = hand.pixels[_FINGER_LANDMARKS], hand.presence
+    torso = _torso_position(person, lens)
+    # The network takes its crop for the middle of the picture, so its depth axis is the line of sight.
+    joints = torso + joints @ rotation(1, math.atan2(torso[0], torso[2])).T
+    pixels = mount.original_pixels(pixels, lens.width, lens.height)
+    return Body(person.number, mount.from_upright(joints), visibility, pixels)
+
+
+def _torso_position(person: Person, lens: Intrinsics) -> Floats:
+    x, y = person.sighting.centre
+    depth = lens.fy / person.scale
+    return np.array([depth * (x - lens.cx) / lens.fx, depth * (y - lens.cy) / lens.fy, depth])

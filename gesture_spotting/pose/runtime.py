@@ -1,0 +1,68 @@
+"""One TensorFlow Lite network on OpenVINO."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from gesture_spotting.body import Floats
+from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.pose.camera import Image
+from gesture_spotting.pose.settings import PoseSettings
+from gesture_spotting.pose.weights import Weights
+
+
+class Network:
+    """Maps a square image to the chosen outputs. Layers that feed only the others are never run."""
+
+    def __init__(
+        self, weights: Weights, settings: PoseSettings, *, outputs: tuple[int, ...], darkest: float = 0.0
+    ) -> None:
+        """`darkest` is the input value of black; white is 1."""
+        compiled = _compile(weights, settings.weights, outputs, settings.device, settings.threads)
+        self._request = compiled.create_infer_request()
+        self._input = self._request.get_input_tensor().data[0]
+        self._darkest = darkest
+        self.size: int = self._input.shape[0]
+
+    def __call__(self, square: Image) -> Sequence[Floats]:
+        scale = np.float32((1 - self._darkest) / 255)
+        np.multiply(cv2.cvtColor(square, cv2.COLOR_BGR2RGB), scale, out=self._input)
+        if self._darkest:
+            self._input += self._darkest
+        return [output.ravel().astype(float) for output in self._request.infer().to_tuple()]
+
+
+def import_openvino() -> Any:
+    os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"  # read on import, which would otherwise report usage
+    import openvino
+
+    return openvino
+
+
+@lru_cache(maxsize=8)
+def _compile(weights: Weights, folder: Path | None, outputs: tuple[int, ...], device: str, threads: int) -> Any:
+    path = weights.path(folder)
+    openvino = import_openvino()
+    core = openvino.Core()
+    whole = core.read_model(path)
+    pruned = openvino.Model([whole.get_results()[index] for index in outputs], whole.get_parameters())
+    core.set_property(
+        "CPU",
+        {
+            "INFERENCE_NUM_THREADS": threads,
+            "ENABLE_CPU_PINNING": False,
+            "INFERENCE_PRECISION_HINT": os.environ.get("PREC", "f32"),
+        },
+    )
+    try:
+        return core.compile_model(pruned, device)
+    except RuntimeError as error:
+        choices = ", ".join(core.available_devices)
+        raise GestureSpottingError(f"OpenVINO cannot use the device {device!r}: this machine has {choices}") from error

@@ -1,0 +1,104 @@
+"""Where and when to look for newcomers.
+
+The detector misses anybody under a third of its view's height, so it is shown tiles as well as the whole image.
+Each costs as much as tracking a person, so a tile is searched only once its content has changed.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from gesture_spotting.body import Bools
+from gesture_spotting.pose.camera import Image, Intrinsics
+from gesture_spotting.pose.crops import Crop
+from gesture_spotting.pose.sighting import Sighting
+
+SWEEP = 0.7  # seconds in which every changed tile is searched
+EAGER = 0.15  # seconds between searches of a changed tile while nobody is in view
+REFRESH = 10.0  # seconds between searches of a tile that stays the same
+THUMBNAIL = 80  # pixels along the longer side
+CHANGE = 16  # grey levels, above a camera's noise
+
+
+def thumbnail(image: Image, width: int, height: int) -> Image:
+    """A small grey copy, each pixel the mean of several samples, which evens out noise."""
+    sampled = cv2.resize(image, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
+    return np.asarray(cv2.cvtColor(cv2.resize(sampled, (width, height)), cv2.COLOR_BGR2GRAY))
+
+
+def changes(before: Image, after: Image) -> Bools:
+    return np.asarray(cv2.absdiff(before, after) > CHANGE)
+
+
+def tiles_for(lens: Intrinsics) -> list[Crop]:
+    """The whole image, then overlapping squares down to those in which a person 8 m away is large enough."""
+    size = np.array([lens.width, lens.height])
+    finest = max(min(0.62 * lens.fy, 0.65 * size.min()), size.max() / 6, 160)
+    levels = math.ceil(math.log(size.max() / finest, 2.5))
+    tiles = [Crop(size / 2, float(size.max()))]
+    for side in np.geomspace(size.max(), finest, max(levels, 0) + 1)[1:]:
+        counts = np.ceil(np.maximum(size - side, 0) / (0.8 * side)).astype(int) + 1
+        columns, rows = (
+            np.linspace(side / 2, length - side / 2, count) if count > 1 else [length / 2]
+            for length, count in zip(size, counts, strict=True)
+        )
+        tiles += [Crop(np.array([x, y]), float(side)) for y in rows for x in columns]
+    return tiles
+
+
+class Search:
+    """Hands out all tiles for the first image, and from then on at most one sweep's worth each `SWEEP` seconds."""
+
+    def __init__(self, lens: Intrinsics) -> None:
+        self.lens = lens
+        self._tiles = tiles_for(lens)
+        self._shrink = THUMBNAIL / max(lens.width, lens.height)
+        self._searched = [-math.inf] * len(self._tiles)
+        self._looked_like: dict[int, Image] = {}
+        self._unsettled: set[int] = set()
+        self._recent: deque[Image] = deque(maxlen=5)
+        self._motion = np.zeros((1, 1), bool)
+        self._time = -math.inf
+        self._credit = 0.0
+
+    def is_moving(self, rows: slice, columns: slice) -> bool:
+        """Whether something moves there, while the camera does not, in the image last given to `due`."""
+        return bool(self._motion.mean() < 0.1 and self._motion[self._shrunk(rows, columns)].any())
+
+    def due(self, time: float, image: Image, known: Sequence[Sighting]) -> list[Crop]:
+        small = thumbnail(image, *(math.ceil(side * self._shrink) for side in (self.lens.width, self.lens.height)))
+        unexplained = np.ones(small.shape, bool)
+        for sighting in known:
+            unexplained[self._shrunk(*sighting.box(0.15))] = False
+        self._recent.append(small)
+        self._motion = changes(self._recent[0], small) & unexplained
+        earned = min((time - self._time) / SWEEP, 1.0) * len(self._tiles)
+        self._time, self._credit = time, min(self._credit, 1.0) + earned
+        chosen = []
+        for index in sorted(range(len(self._tiles)), key=self._searched.__getitem__):
+            waited = time - self._searched[index]
+            if self._credit < 1 or waited < (SWEEP if known else EAGER):
+                break
+            changed = self._has_changed(index, small, unexplained)
+            if changed or index in self._unsettled or waited > REFRESH:
+                # The detector may miss somebody who has just come to a stop, so a change earns a second look.
+                (self._unsettled.add if changed else self._unsettled.discard)(index)
+                self._searched[index], self._looked_like[index] = time, small
+                self._credit -= 1
+                chosen.append(self._tiles[index])
+        return chosen
+
+    def _has_changed(self, index: int, small: Image, unexplained: Bools) -> bool:
+        if index not in self._looked_like:
+            return True
+        tile = self._tiles[index]
+        area = self._shrunk(*(slice(max(at - tile.side / 2, 0), at + tile.side / 2) for at in tile.centre[::-1]))
+        return int((changes(self._looked_like[index][area], small[area]) & unexplained[area]).sum()) >= 4
+
+    def _shrunk(self, *spans: slice) -> tuple[slice, ...]:
+        return tuple(slice(int(span.start * self._shrink), math.ceil(span.stop * self._shrink)) for span in spans)

@@ -1,0 +1,69 @@
+"""What a back end sees of one person in one image: BlazePose's 33 landmarks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from gesture_spotting.body import Floats
+from gesture_spotting.pose.camera import Image, Intrinsics
+
+LANDMARK_COUNT = 33
+NOSE = 0
+# Each part's left and right landmark.
+PARTS = {
+    name: [left, left + 1]
+    for name, left in zip(
+        ("shoulder", "elbow", "wrist", "pinky", "index", "thumb", "hip", "knee", "ankle", "heel", "toe"),
+        range(11, LANDMARK_COUNT, 2),
+        strict=True,
+    )
+}
+TORSO = PARTS["shoulder"] + PARTS["hip"]
+FRAMEWORK = [NOSE, *TORSO, *PARTS["knee"], *PARTS["ankle"]]  # the landmarks that gestures disturb least
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    pixels: Floats  # (33, 2)
+    world: Floats  # (33, 3) metres from the hip centre: x right, y down, z away
+    visibility: Floats  # (33,)
+
+    @cached_property
+    def centre(self) -> Floats:
+        """The middle of the torso, in pixels."""
+        return np.asarray(self.pixels[TORSO].mean(axis=0))
+
+    @cached_property
+    def scale(self) -> float:
+        """Pixels a metre at the person's distance."""
+        weights = self.visibility[FRAMEWORK] + 1e-3
+
+        def spread(points: Floats) -> float:
+            offsets = points - weights @ points / weights.sum()
+            return float(np.sqrt(weights @ (offsets**2).sum(axis=1))) + 1e-6
+
+        return spread(self.pixels[FRAMEWORK]) / spread(self.world[FRAMEWORK, :2])
+
+    def box(self, margin: float) -> tuple[slice, slice]:
+        """The rows and columns that hold the person, with a margin in metres."""
+        left, top = np.maximum(self.pixels.min(axis=0) - margin * self.scale, 0).astype(int)
+        right, bottom = np.maximum(self.pixels.max(axis=0) + margin * self.scale, 0).astype(int)
+        return slice(top, bottom + 1), slice(left, right + 1)
+
+    def is_lifted(self, side: int) -> bool:
+        """Whether this hand (0 is the left) is held up or out, rather than hanging."""
+        shoulder, elbow, wrist = (self.world[PARTS[part][side]] for part in ("shoulder", "elbow", "wrist"))
+        forearm, arm = wrist - elbow, wrist - shoulder
+        return bool(forearm[1] < 0.5 * np.linalg.norm(forearm) or arm[1] < 0.7 * np.linalg.norm(arm))
+
+
+class Backend(Protocol):
+    def look(self, time: float, image: Image, lens: Intrinsics) -> list[Sighting]:
+        """Everybody in an upright image, in any order. Times only increase."""
+
+    def reset(self) -> None:
+        """Forget the images so far."""

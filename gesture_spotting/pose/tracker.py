@@ -1,0 +1,78 @@
+"""A stream of images becomes a stream of frames."""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+
+from gesture_spotting.body import Frame
+from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.pose.blazepose import BlazePose
+from gesture_spotting.pose.camera import Image, Intrinsics
+from gesture_spotting.pose.hands import Hand, HandReader
+from gesture_spotting.pose.people import LONGEST_ABSENCE, People, Person
+from gesture_spotting.pose.placement import place
+from gesture_spotting.pose.settings import PoseSettings, check_image_size
+from gesture_spotting.pose.sighting import Backend
+
+EARLINESS = 0.2  # of a period: how much before its turn an image may be taken
+
+
+class PoseTracker:
+    """Finds and follows people. It never downloads; missing weights raise an error that says what to run.
+
+    What it skips depends only on the images and their times, so the same stream always gives the same frames.
+    """
+
+    def __init__(self, settings: PoseSettings | None = None) -> None:
+        self.settings = settings = settings or PoseSettings()
+        cv2.setNumThreads(settings.threads)  # OpenCV's default pool spins on every core for each small crop
+        self._mount = settings.mount
+        self._backend = _backend(settings)
+        self._hands = HandReader(settings) if settings.hands else None
+        self._people = People()
+        self._size = (0, 0)
+        self._latest = self._due = -math.inf
+
+    def wants(self, time: float) -> bool:
+        """Whether `update` would use an image of this time. One that it would not need not be decoded."""
+        return math.isfinite(time) and (time < self._latest or time >= self._due - EARLINESS / self.settings.rate)
+
+    def update(self, time: float, image: Image, lens: Intrinsics | None = None) -> Frame | None:
+        """Everybody in a BGR image, or None if it is skipped to keep to the rate.
+
+        Without `lens`, distances follow from the settings' field of view.
+        """
+        if not self.wants(time):
+            return None
+        width, height = _size_of(image)
+        if not 0 < time - self._latest <= LONGEST_ABSENCE or (width, height) != self._size:
+            self._start_afresh(time, (width, height))
+        period = 1 / self.settings.rate
+        self._latest, self._due = time, max(self._due, time - period / 2) + period
+
+        lens = lens.resized(width, height) if lens else Intrinsics.assumed(width, height, self.settings.field_of_view)
+        image, lens = self._mount.upright(image), self._mount.upright_lens(lens)
+        people = self._people.update(time, image, self._backend.look(time, image, lens))
+        return Frame(time, tuple(place(person, self._hands_of(person, image), lens, self._mount) for person in people))
+
+    def _start_afresh(self, time: float, size: tuple[int, int]) -> None:
+        self._backend.reset()
+        self._people.reset()
+        self._size, self._due = size, time
+
+    def _hands_of(self, person: Person, image: Image) -> list[Hand | None]:
+        return [self._hands.read(image, person.sighting, side) if self._hands else None for side in (0, 1)]
+
+
+def _backend(settings: PoseSettings) -> Backend:
+    return BlazePose(settings)
+
+
+def _size_of(image: Image) -> tuple[int, int]:
+    if image.dtype != np.uint8 or image.shape[2:] != (3,):
+        raise GestureSpottingError(f"an image must be uint8 BGR, (height, width, 3), not {image.dtype} {image.shape}")
+    check_image_size(image.shape[1], image.shape[0])
+    return image.shape[1], image.shape[0]
