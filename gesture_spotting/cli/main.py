@@ -9,6 +9,8 @@ from collections.abc import Sequence
 
 import typer
 
+from gesture_spotting.cli.demo import demo
+from gesture_spotting.cli.discover import discover, train_discovered
 from gesture_spotting.cli.extract import extract
 from gesture_spotting.cli.fetch_weights import fetch_weights
 from gesture_spotting.cli.terminal import describe, log_to_terminal
@@ -21,7 +23,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(demo)
 app.command()(extract)
+app.command()(discover)
+app.command()(train_discovered)
 app.command()(fetch_weights)
 
 

@@ -1,27 +1,37 @@
-"""Pose recordings: `NAME.csv` or `NAME.csv.gz`, one row a frame and person."""
+"""Pose recordings: `NAME.csv` or `NAME.csv.gz`, one row a frame and person.
+
+The readers take MediaPipe landmark tables too, which may need the video's `frame_rate` and `aspect_ratio`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
-from gesture_spotting.body import INDEX, JOINTS, Body, Floats, Frame, Ints, Track
-from gesture_spotting.errors import GestureSpottingError
-from gesture_spotting.io.tables import Table, find_table, numbered_lines, writing
+from gesture_spotting.body import JOINTS, Body, Floats, Frame, Label, Track
+from gesture_spotting.io.labels import gesture_name
+from gesture_spotting.io.pose_table import FIELDS, open_pose_table
+from gesture_spotting.io.tables import writing
+from gesture_spotting.pose.settings import MAX_PEOPLE
 
 SUFFIXES = (".csv", ".csv.gz", ".tsv", ".tsv.gz")
 
-
-@dataclass(frozen=True, eq=False)
-class _Rows:
-    lines: Ints
-    times: Floats
-    people: Ints
-    joints: Floats
-    visibility: Floats
+_NO_GESTURE = {
+    "",
+    "-",
+    "nan",
+    "none",
+    "null",
+    "idle",
+    "neutral",
+    "background",
+    "_background",
+    "no_gesture",
+    "no gesture",
+}
 
 
 def is_recording(path: Path) -> bool:
@@ -30,39 +40,75 @@ def is_recording(path: Path) -> bool:
     return name.endswith(SUFFIXES) and ".labels." not in name
 
 
-def read_frames(path: Path | str) -> Iterator[Frame]:
+def read_frames(
+    path: Path | str, *, frame_rate: float | None = None, aspect_ratio: float | None = None
+) -> Iterator[Frame]:
     """A recording's frames in file order, those with nobody in them included, in constant memory."""
     now: float | None = None
     bodies: dict[int, Body] = {}
-    for rows in _read_rows(Path(path)):
-        occupied = rows.visibility.any(axis=1).tolist()
-        for time, person, seen, joints, visibility in zip(
-            rows.times.tolist(), rows.people.tolist(), occupied, rows.joints, rows.visibility, strict=True
-        ):
-            if now is not None and (time != now or person in bodies):
-                yield Frame(now, tuple(bodies.values()))
-                bodies = {}
-            now = time
-            if seen:
-                bodies[person] = Body(person, joints, visibility)
+    with open_pose_table(Path(path), frame_rate, aspect_ratio) as poses:
+        for rows, _ in poses.blocks():
+            listed = zip(rows.times.tolist(), rows.people.tolist(), rows.occupied.tolist(), strict=True)
+            for row, (time, person, occupied) in enumerate(listed):
+                if now is not None and (time != now or (occupied and person in bodies)):
+                    yield Frame(now, tuple(bodies.values()))
+                    bodies = {}
+                now = time
+                if occupied:
+                    bodies[person] = Body(person, rows.joints[row], rows.visibility[row])
+                    if len(bodies) > MAX_PEOPLE:
+                        raise poses.table.error(rows.lines[row], f"more than {MAX_PEOPLE} people at one time")
     if now is not None:
         yield Frame(now, tuple(bodies.values()))
 
 
-def read_recording(path: Path | str) -> list[Track]:
+def read_recording(
+    path: Path | str, *, frame_rate: float | None = None, aspect_ratio: float | None = None
+) -> list[Track]:
     """Each person's track, in order of first appearance."""
+    return read_tracks_and_times(Path(path), frame_rate, aspect_ratio)[0]
+
+
+def read_tracks_and_times(
+    path: Path, frame_rate: float | None, aspect_ratio: float | None
+) -> tuple[list[Track], Floats]:
+    """The tracks, and the time of every row, whether or not anybody is in it."""
     parts: dict[int, list[tuple[Floats, Floats, Floats]]] = {}
-    for rows in _read_rows(Path(path)):
-        seen = rows.visibility.any(axis=1)
-        for person in dict.fromkeys(rows.people[seen].tolist()):
-            own = seen & (rows.people == person)
-            parts.setdefault(person, []).append((rows.times[own], rows.joints[own], rows.visibility[own]))
-    return [Track(person, *map(np.concatenate, zip(*own, strict=True))) for person, own in parts.items()]
+    times: list[Floats] = [np.zeros(0)]
+    with open_pose_table(path, frame_rate, aspect_ratio) as poses:
+        for rows, _ in poses.blocks():
+            times.append(rows.times)
+            for person in dict.fromkeys(rows.people[rows.occupied].tolist()):
+                own = rows.occupied & (rows.people == person)
+                parts.setdefault(person, []).append((rows.times[own], rows.joints[own], rows.visibility[own]))
+    tracks = [Track(person, *map(np.concatenate, zip(*own, strict=True))) for person, own in parts.items()]
+    return tracks, np.concatenate(times)
+
+
+def read_label_column(
+    path: Path | str, *, frame_rate: float | None = None, aspect_ratio: float | None = None
+) -> list[Label] | None:
+    """One label for each run of rows that name the same gesture, or None if there is no such column."""
+    marks: dict[int, list[tuple[float, str]]] = {}
+    with open_pose_table(Path(path), frame_rate, aspect_ratio) as poses:
+        if poses.label_column is None:
+            return None
+        for rows, block in poses.blocks():
+            for row, (line, (cell,)) in enumerate(poses.label_cells(rows, block)):
+                if rows.occupied[row]:
+                    name = "" if cell.casefold() in _NO_GESTURE else gesture_name(cell, f"{path}, line {line}")
+                    marks.setdefault(int(rows.people[row]), []).append((float(rows.times[row]), name))
+    labels = []
+    for person, own in marks.items():
+        for name, run in groupby(own, key=lambda mark: mark[1]):
+            times = [time for time, _ in run]
+            labels.append(Label(min(times), max(times), name, person if len(marks) > 1 else None))
+    return sorted((label for label in labels if label.name), key=lambda label: label.start)
 
 
 def write_recording(path: Path | str, frames: Iterable[Frame]) -> None:
     """Write frames to a tenth of a millimetre. The file appears only once it is whole."""
-    header = [f"{joint}_{field}" for joint in JOINTS for field in ("x", "y", "z", "visibility")]
+    header = [f"{joint}_{field}" for joint in JOINTS for field in FIELDS]
     cells = ",%.4f,%.4f,%.4f,%.3f" * len(JOINTS)
     with writing(Path(path), ["time", "person", *header]) as file:
         for frame in frames:
@@ -73,28 +119,3 @@ def write_recording(path: Path | str, frames: Iterable[Frame]) -> None:
                 values[~np.isfinite(values).all(axis=1)] = np.nan
                 text = (cells % tuple(values.ravel().tolist())).replace("nan", "")
                 file.write(f"{float(frame.time)!r},{body.person}{text}\n")
-
-
-def _read_rows(path: Path) -> Iterator[_Rows]:
-    with numbered_lines(path) as lines:
-        table = find_table(path, lines, lambda columns: "time" in columns and "left_shoulder_x" in columns)
-        if table is None:
-            raise GestureSpottingError(f"{path}: no header with time and left_shoulder_x; not a pose recording")
-        yield from _rows_of(table)
-
-
-def _rows_of(table: Table) -> Iterator[_Rows]:
-    fields = ("x", "y", "z", "visibility")
-    slots = {f"{joint}_{field}": 2 + 4 * INDEX[joint] + i for joint in JOINTS for i, field in enumerate(fields)}
-    slots |= {"time": 0, "person": 1}
-    present = [name for name in slots if name in table.columns]
-    for block in table.blocks():
-        lines, values = table.numeric_block(block, [table.columns.index(name) for name in present])
-        full = np.full((len(lines), len(slots)), np.nan)
-        full[:, [slots[name] for name in present]] = values
-        points = full[:, 2:].reshape(len(lines), len(JOINTS), 4)
-        joints = points[..., :3].copy()
-        unseen = np.isnan(joints[..., 0] + joints[..., 1] + joints[..., 2])
-        joints[unseen] = np.nan
-        visibility = np.where(unseen, 0.0, np.fmin(points[..., 3], 1.0))
-        yield _Rows(lines, full[:, 0].copy(), np.nan_to_num(full[:, 1]).astype(int), joints, visibility)

@@ -23,13 +23,16 @@ from gesture_spotting.errors import GestureSpottingError
 
 MAX_LINE_LENGTH = 100_000
 MAX_TITLE_LINES = 50
-DELIMITERS = ",;\t|"
+DELIMITERS = "\t;,|"
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 _BLOCK_LINES = 4096
 _MISSING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):([0-5]\d(?:[.,]\d+)?)")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:([ ',.\u00a0\u202f\u2019])\d{3})(?:\1\d{3})*(?!\1)(?:[.,]\d+)?")
-_DECIMAL_OR_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ ',.\u00a0\u202f\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_DECIMAL_OR_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+Line = tuple[int, str]  # its number and text
 
 
 class Row(NamedTuple):
@@ -44,7 +47,7 @@ class Table:
     path: Path
     delimiter: str
     columns: list[str]  # as `column_name` gives them
-    body: Iterator[tuple[int, str]]  # line numbers and lines
+    body: Iterator[Line]
 
     def error(self, line: int, cause: str) -> GestureSpottingError:
         return GestureSpottingError(f"{self.path}, line {line}: {cause}")
@@ -58,47 +61,46 @@ class Table:
                 return self.columns.index(name)
         return None
 
-    def rows(self, lines: Sequence[tuple[int, str]]) -> list[Row]:
-        """The rows that are not empty, with one trimmed cell for each column."""
-        reader = csv.reader((text for _, text in lines), delimiter=self.delimiter, skipinitialspace=True, strict=True)
-        rows, width = [], len(self.columns)
-        try:
-            for raw in reader:
-                line, cells = lines[reader.line_num - 1][0], [cell.strip() for cell in raw]
-                if not any(cells) or (cells[0].startswith("#") and not any(cells[1:])):
-                    continue
-                if any(cells[width:]):
-                    raise self.error(line, f"{len(cells)} cells under {width} columns; quote cells that hold a comma")
-                rows.append(Row(line, (cells + [""] * width)[:width]))
-        except csv.Error as error:
-            raise self.error(lines[reader.line_num - 1][0], f"bad quoting ({error})") from error
-        return rows
-
-    def blocks(self) -> Iterator[list[tuple[int, str]]]:
+    def blocks(self) -> Iterator[list[Line]]:
         while block := list(itertools.islice(self.body, _BLOCK_LINES)):
             yield block
 
+    def rows(self, lines: Sequence[Line], *, at_least: int = 0) -> list[Row]:
+        """The rows that are not empty or comments, with one trimmed cell for each column.
+
+        A row of more than two values must have `at_least` so many cells, or one of them may have been lost.
+        """
+        rows, width = [], len(self.columns)
+        for line, text in lines:
+            cells = split(text, self.delimiter)
+            if not any(cells) or (text.startswith("#") and len(cells) < width):
+                continue
+            if any(cells[width:]) or (len(cells) < at_least and any(cells[2:])):
+                raise self.error(
+                    line, f"{len(cells)} cells under {width} columns; is it cut short, or a comma unquoted?"
+                )
+            rows.append(Row(line, (cells + [""] * width)[:width]))
+        return rows
+
     def numbers(self, rows: Sequence[Row], columns: Sequence[int]) -> Floats:
         """These cells as (rows, columns) numbers. An empty one is NaN, and 1:02.5 is 62.5."""
-        text = "".join(row.cells[column] for row in rows for column in columns)
-        mixed_marks = "," in text and "." in text
-        values = np.empty((len(rows), len(columns)))
-        for (i, row), (j, column) in itertools.product(enumerate(rows), enumerate(columns)):
-            cell, name = row.cells[column], self.columns[column]
-            if mixed_marks and _DECIMAL_OR_GROUPED.fullmatch(cell):
-                raise self.error(row.line, f"{name} {cell!r} is ambiguous; use one decimal mark and no digit grouping")
+        cells = [row.cells[column] for row in rows for column in columns]
+        doubtful_marks = _doubtful_marks(cells, self.delimiter)
+        values = np.empty(len(cells))
+        for index, cell in enumerate(cells):
             try:
-                values[i, j] = _number(cell)
-            except ValueError:
-                raise self.error(row.line, f"{name} is {cell[:40]!r}, which is not a number") from None
-        return values
+                values[index] = _number(cell, doubtful_marks)
+            except ValueError as error:
+                row, column = rows[index // len(columns)], columns[index % len(columns)]
+                raise self.error(row.line, f"{self.columns[column]} is {cell[:40]!r}, {error}") from None
+        return values.reshape(len(rows), len(columns))
 
-    def numeric_block(self, lines: Sequence[tuple[int, str]], columns: Sequence[int]) -> tuple[Ints, Floats]:
-        """Line numbers and `numbers` of a block, some thirty times faster where it is plain."""
+    def numeric_block(self, lines: Sequence[Line], columns: Sequence[int]) -> tuple[Ints, Floats]:
+        """Line numbers and `numbers` of a block. One that is plainly written goes straight to NumPy."""
         mark, gaps = self.delimiter, len(self.columns) - 1
         text = "".join(line for _, line in lines)
         if '"' not in text and all(line.count(mark) == gaps and line[0] != mark for _, line in lines):
-            if mark != "," and "." not in text:
+            if mark == ";" and "." not in text:
                 text = text.replace(",", ".")
             text = text.replace(mark * 2, f"{mark}nan{mark}").replace(mark * 2, f"{mark}nan{mark}")
             with suppress(ValueError):
@@ -106,23 +108,45 @@ class Table:
                 values = np.loadtxt(plain, delimiter=mark, usecols=columns, comments=None, ndmin=2)
                 if not np.isinf(values).any():
                     return np.array([number for number, _ in lines]), values
-        rows = self.rows(lines)
+        rows = self.rows(lines, at_least=max(columns) + 1)
         return np.array([row.line for row in rows], dtype=int), self.numbers(rows, columns)
+
+
+def split(line: str, delimiter: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
 
 
 def column_name(cell: str) -> str:
     """`Left Wrist X` and `leftWristX` both become `left_wrist_x`."""
-    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", cell).casefold()))
+    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|[XYZ]$)", " ", cell).casefold()))
+
+
+def is_number(cell: str) -> bool:
+    with suppress(ValueError):
+        return not math.isnan(_number(cell, ""))
+    return False
+
+
+def spreadsheet_text(text: str) -> str:
+    """The cell that a spreadsheet shows as this text, and does not run as a formula."""
+    return f"'{text}" if text.lstrip("'").lstrip().startswith(FORMULA_STARTS) else text
+
+
+def plain_text(cell: str) -> str:
+    """The inverse of `spreadsheet_text`."""
+    return cell[1:] if spreadsheet_text(cell[1:]) == cell else cell
 
 
 @contextmanager
-def numbered_lines(path: Path) -> Iterator[Iterator[tuple[int, str]]]:
+def numbered_lines(path: Path) -> Iterator[Iterator[Line]]:
     """A text file's lines, gzipped or not, with every failure to read them as our own error."""
 
-    def numbered(file: TextIO) -> Iterator[tuple[int, str]]:
+    def numbered(file: TextIO) -> Iterator[Line]:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), ""), start=1):
             if len(line) == MAX_LINE_LENGTH:
                 raise GestureSpottingError(f"{path}, line {number}: longer than {MAX_LINE_LENGTH} characters")
+            if "\0" in line:
+                raise GestureSpottingError(f"{path}, line {number}: not UTF-8 text; save it as CSV UTF-8")
             yield number, line
 
     try:
@@ -136,11 +160,11 @@ def numbered_lines(path: Path) -> Iterator[Iterator[tuple[int, str]]]:
         raise GestureSpottingError(f"{path}: {error.strerror}") from error
 
 
-def find_table(path: Path, lines: Iterator[tuple[int, str]], is_header: Callable[[list[str]], bool]) -> Table | None:
+def find_table(path: Path, lines: Iterator[Line], is_header: Callable[[list[str]], bool]) -> Table | None:
     """The table under the first line that, split by some delimiter, is a header."""
     for _, line in itertools.islice(lines, MAX_TITLE_LINES):
         for delimiter in DELIMITERS:
-            columns = [column_name(cell) for cell in line.split(delimiter)]
+            columns = [column_name(cell) for cell in split(line, delimiter)]
             if is_header(columns):
                 return Table(path, delimiter, columns, lines)
     return None
@@ -160,15 +184,29 @@ def _open(path: Path, mode: str, encoding: str) -> TextIO:
     return io.TextIOWrapper(path.open(f"{mode}b"), encoding)
 
 
-def _number(cell: str) -> float:
+def _doubtful_marks(cells: Sequence[str], delimiter: str) -> str:
+    """The marks that, before exactly three digits, might group thousands in this table."""
+    text = "".join(cells)
+    if "," not in text:
+        return ""
+    if "." in text:
+        return ".,"
+    commas_are_decimal = delimiter == ";" or any("," in cell and not _GROUPED.fullmatch(cell) for cell in cells)
+    return "" if commas_are_decimal else ","
+
+
+def _number(cell: str, doubtful_marks: str) -> float:
     if cell.casefold() in _MISSING:
         return math.nan
     if clock := _CLOCK.fullmatch(cell):
         return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
     cell = cell.replace("\u2212", "-")
-    if not _DECIMAL_OR_GROUPED.fullmatch(cell) and (grouped := _GROUPED.fullmatch(cell)):
-        cell = cell.replace(grouped[1], "")
-    value = float(cell.replace(",", "."))
-    if not math.isfinite(value):
-        raise ValueError(cell)
-    return value
+    if grouped := _GROUPED.fullmatch(cell):
+        if not _DECIMAL_OR_GROUPED.fullmatch(cell):
+            cell = cell.replace(grouped[1], "")
+        elif grouped[1] in doubtful_marks:
+            raise ValueError("which is ambiguous; use one decimal mark throughout, and no digit grouping")
+    with suppress(ValueError):
+        if "_" not in cell and math.isfinite(value := float(cell.replace(",", "."))):
+            return value
+    raise ValueError("which is not a number")

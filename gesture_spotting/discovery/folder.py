@@ -1,0 +1,90 @@
+"""The folder that `discover` writes, and the training data in it once the user has named the gestures."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+import yaml
+
+from gesture_spotting.atomic import replacing
+from gesture_spotting.body import Frame, Recording, Track
+from gesture_spotting.discovery.discovery import Discovery
+from gesture_spotting.discovery.report import write_report
+from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.io.dataset import BACKGROUND, load_recordings
+from gesture_spotting.io.labels import folded, gesture_name, labels_path, write_labels
+from gesture_spotting.io.recordings import write_recording
+from gesture_spotting.io.tables import numbered_lines
+
+NAMES, REPORT = "names.yaml", "report.html"
+
+_INSTRUCTIONS = """\
+# Write a name after each gesture that is worth keeping, as in `gesture_1: wave`.
+# Those left without one are learned as motion to ignore. Two with the same name become one gesture.
+"""
+
+
+def write_folder(folder: Path, discovery: Discovery, recordings: Mapping[Path, Sequence[Track]]) -> None:
+    """Write each recording with its labels, the report and the naming file.
+
+    `recordings` has the file to write for each source, and its tracks in the order in which `discover` had them.
+    """
+    titles: list[str] = []
+    for path, tracks in recordings.items():
+        title, labels = str(path.relative_to(folder)).removesuffix(".csv.gz"), []
+        for track in tracks:
+            person = track.person if len(tracks) > 1 else None
+            labels += [replace(label, person=person) for label in discovery.labels(len(titles))]
+            titles.append(title if person is None else f"{title}, person {person}")
+        write_labels(labels_path(path), sorted(labels, key=lambda label: label.start))
+        merged = heapq.merge(*(track.frames() for track in tracks), key=lambda frame: frame.time)
+        moments = groupby(merged, key=lambda frame: frame.time)
+        write_recording(path, (Frame(time, sum((f.bodies for f in frames), ())) for time, frames in moments))
+    write_report(folder / REPORT, discovery, titles)
+    entries = "".join(f"# {len(g.performances)} times\n{g.name}: \n" for g in discovery.gestures)
+    with replacing(folder / NAMES) as draft:
+        draft.write_text(f"{_INSTRUCTIONS}\n{entries}", "utf-8")
+
+
+def named_recordings(folder: Path) -> list[Recording]:
+    """The folder's recordings, labelled with the gestures that the user has named and no others."""
+    names, recordings = read_names(folder / NAMES), load_recordings([folder])
+    found = {label.name for recording in recordings for label in recording.labels}
+    if not found:
+        raise GestureSpottingError(f"{folder} holds no discovered gestures")
+    if unknown := [gesture for gesture in names if gesture not in found]:
+        raise GestureSpottingError(f"{folder / NAMES}: {unknown[0]!r} is in none of the labels files")
+    if not names:
+        raise GestureSpottingError(f"{folder / NAMES}: no gesture is named yet; write a name as in `gesture_1: wave`")
+    return [
+        replace(recording, labels=tuple(replace(x, name=names[x.name]) for x in recording.labels if x.name in names))
+        for recording in recordings
+    ]
+
+
+def read_names(path: Path) -> dict[str, str]:
+    """The user's name for each gesture that has one."""
+    with numbered_lines(path) as lines:
+        text = "".join(line for _, line in lines).replace("\t", " ")
+    try:
+        # Nodes, not values: `no` and `1` stay text, and a key given twice shows.
+        document = yaml.compose(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise GestureSpottingError(f"{path}: {' '.join(str(error).split())}; write `gesture_1: wave`") from error
+    if document is not None and not isinstance(document, yaml.MappingNode):
+        raise GestureSpottingError(f"{path}: each line must read as `gesture_1: wave`, with the space")
+    names: dict[str, str] = {}
+    spellings: dict[str, str] = {}
+    for key, value in document.value if document else []:
+        where = f"{path}, line {key.start_mark.line + 1}"
+        if not (isinstance(key, yaml.ScalarNode) and isinstance(value, yaml.ScalarNode)):
+            raise GestureSpottingError(f"{where}: a name must be plain text; put it in quotes")
+        if key.value in names:
+            raise GestureSpottingError(f"{where}: {key.value!r} is named twice")
+        if value.value.strip() and (name := gesture_name(value.value, where)) != BACKGROUND:
+            names[key.value] = spellings.setdefault(folded(name), name)
+    return names
