@@ -20,7 +20,9 @@ setup(
     license=manifest.findtext("license"),
     python_requires=">=3.10",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
-    package_data={"": ["py.typed", "*.npz", "models/*.npz", "*.yaml", "*.toml", "*.html", "*.css", "*.js", "*.xml"]},
+    package_data={
+        "": ["py.typed", "*.npz", "models/*.npz", "*.yaml", "*.toml", "*.html", "*.css", "*.js", "profiles/*.xml"]
+    },
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),

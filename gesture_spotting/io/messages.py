@@ -18,6 +18,8 @@ BODIES_DEFINITIONS = {
     BODIES_TYPE: "std_msgs/Header header\ngeometry_msgs/Quaternion level\nstring[] joint_names\nBody[] bodies",
 }
 
+_ABSURD = 1e6  # metres or pixels
+
 
 def seconds(stamp: Any) -> float:
     return float(stamp.sec + stamp.nanosec / 1e9)
@@ -46,7 +48,7 @@ def frame_of(message: Any) -> Frame:
             )
         rows = np.full((len(JOINTS), width), np.nan)
         rows[ours] = values.reshape(-1, width)[sent]
-        rows[~np.isfinite(rows).all(axis=1)] = np.nan
+        rows[~(np.abs(rows) < _ABSURD).all(axis=1)] = np.nan
         return rows
 
     def body_of(body: Any) -> Body:

@@ -1,0 +1,83 @@
+"""The executables. `python -m gesture_spotting.nodes.main NAME` runs one without an install."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import threading
+from importlib import import_module
+from queue import SimpleQueue
+
+from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.nodes.dds import unless_set_up
+
+
+def camera_node() -> int:
+    return _run("camera.CameraNode", profile="any_driver.xml")
+
+
+def feature_node() -> int:
+    return _run("feature.FeatureNode")
+
+
+def spotter_node() -> int:
+    return _run("spotter.SpotterNode")
+
+
+def all_nodes() -> int:
+    return _run("spotter.SpotterNode", "feature.FeatureNode", "camera.CameraNode", profile="any_driver.xml")
+
+
+def player() -> int:
+    return _run("player.Player")
+
+
+def _run(*classes: str, profile: str = "shared_memory.xml") -> int:
+    """Spin these nodes until a signal, a failure or the end of their work."""
+    # rclpy's own handlers shut the context down under a running callback, which ends in a traceback.
+    endings: SimpleQueue[BaseException | None] = SimpleQueue()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: endings.put(None))
+    # The matrices are too small to gain from threads, which would spin between frames.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    os.environ.update(unless_set_up(profile))
+
+    import rclpy
+    from rclpy.executors import SingleThreadedExecutor
+    from rclpy.signals import SignalHandlerOptions
+
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    executor, nodes, stopping = SingleThreadedExecutor(), [], threading.Event()
+
+    def spin() -> None:
+        try:
+            for path in classes:
+                module, name = path.split(".")
+                nodes.append(node := getattr(import_module(f"{__package__}.{module}"), name)())
+                executor.add_node(node)
+                node.autostart()
+            while not stopping.is_set():
+                executor.spin_once()
+        except BaseException as error:
+            endings.put(error)
+
+    spinner = threading.Thread(target=spin)
+    spinner.start()
+    ending = endings.get()
+    stopping.set()
+    executor.wake()
+    spinner.join()
+    for node in nodes:
+        node.destroy_node()
+    rclpy.shutdown()
+    if isinstance(ending, GestureSpottingError):
+        sys.exit(f"error: {ending}")
+    if ending:
+        raise ending
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(globals()[sys.argv.pop(1)]())

@@ -1,0 +1,137 @@
+"""Publishes a video, bag or pose recording, for machines without `ros2 bag` and for runs that must lose no frame."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, ClassVar
+
+from gesture_spotting_msgs.msg import Bodies
+from rclpy.duration import Duration
+from rclpy.node import Node
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import Header
+
+from gesture_spotting.body import Frame
+from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.io.shots import Shot
+from gesture_spotting.io.sources import read_shots_or_frames
+from gesture_spotting.nodes.convert import bodies_message, camera_info_message, image_message, quaternion, stamp
+from gesture_spotting.nodes.parameters import Option, declare
+from gesture_spotting.nodes.topics import NEWEST, OPTICAL_FRAME, STREAM
+from gesture_spotting.pose.camera import LEVEL_FROM_OPTICAL, Intrinsics
+
+SETTLE = 1.0  # seconds for the nodes to find one another, once the player has found them all
+PATIENCE = 60.0  # seconds that lossless play waits for the nodes
+
+
+class Player(Node):
+    OPTIONS: ClassVar[Mapping[str, Option]] = {
+        "source": Option("", "A video or bag, played to `image`, or a pose recording or bag of poses, to `bodies`."),
+        "topic": Option("", "Which of a bag's topics, if it has several."),
+        "speed": Option(1.0, "Times real time. 0 is as fast as possible."),
+        "lossless": Option(False, "Wait for the nodes before the first frame, and after each."),
+        "loop": Option(False, "Start again at the end, which sends time backwards."),
+        "clock": Option(False, "Publish the source's time on /clock."),
+        "frame_id": Option(OPTICAL_FRAME, "The frame that the headers name."),
+    }
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("player", **options)
+        self._values = declare(self, self.OPTIONS, read_only=True)
+        if not self._values["source"] or not self._values["speed"] >= 0:
+            raise GestureSpottingError("give a source, and a speed of 0 or more: player --ros-args -p source:=FILE")
+        self._outputs: dict[str, Any] = {}
+        self._lens: Intrinsics | None = None
+        self._level = quaternion(LEVEL_FROM_OPTICAL)
+        self._header = Header()
+        self._done, self._stopping = threading.Event(), threading.Event()
+        self._thread = ThreadPoolExecutor(1)
+        if self._values["clock"]:
+            self._outputs["clock"] = self.create_publisher(Clock, "/clock", NEWEST)
+        if self._values["lossless"]:
+            self.create_subscription(Header, "frame_done", self._on_receipt, STREAM)
+
+    def autostart(self) -> None:
+        def finish() -> None:
+            playing.result()
+            raise SystemExit(0)
+
+        executor = self.executor
+        playing = self._thread.submit(self._play_all)
+        playing.add_done_callback(lambda _: self._stopping.is_set() or executor.create_task(finish))
+
+    def destroy_node(self) -> None:
+        self._stopping.set()
+        self._done.set()
+        self._thread.shutdown()
+        super().destroy_node()
+
+    def _on_receipt(self, header: Header) -> None:
+        if header == self._header:
+            self._done.set()
+
+    def _play_all(self) -> None:
+        source = Path(self._values["source"]).expanduser()
+        while self._play(read_shots_or_frames(source, self._values["topic"] or None)) and self._values["loop"]:
+            pass
+        for output in self._outputs.values():
+            output.wait_for_all_acked(Duration(seconds=1))
+
+    def _play(self, items: Iterable[Shot | Frame]) -> bool:
+        """False if there was nothing to play, or the node is stopping."""
+        speed, previous, due = self._values["speed"], None, 0.0
+        for item in items:
+            if not self._outputs.keys() & {"image", "bodies"}:
+                self._connect(isinstance(item, Shot))
+            step = 0.0 if previous is None or not speed else max(item.time - previous, 0.0) / speed
+            previous, due = item.time, max(due + step, time.monotonic())
+            if self._stopping.wait(due - time.monotonic()):
+                return False
+            self._publish(item)
+        return previous is not None
+
+    def _connect(self, images: bool) -> None:
+        kinds = {"image": Image, "camera_info": CameraInfo} if images else {"bodies": Bodies}
+        self._outputs |= {topic: self.create_publisher(kind, topic, STREAM) for topic, kind in kinds.items()}
+        deadline = time.monotonic() + PATIENCE
+        while self._values["lossless"] and (missing := self._without_node(images)) and not self._stopping.wait(0.05):
+            if time.monotonic() > deadline:
+                raise GestureSpottingError(f"lossless play needs the nodes, but none is active on {missing[0]}")
+        self._stopping.wait(SETTLE)
+
+    def _without_node(self, images: bool) -> list[str]:
+        """The topics to which no stage of the pipeline listens yet."""
+        stages = {info.node_name for info in self.get_publishers_info_by_topic(self.resolve_topic_name("frame_done"))}
+        topics = map(self.resolve_topic_name, ("image", "bodies", "features") if images else ("bodies", "features"))
+        return [t for t in topics if not any(i.node_name in stages for i in self.get_subscriptions_info_by_topic(t))]
+
+    def _publish(self, item: Shot | Frame) -> None:
+        self._header = header = Header(stamp=stamp(item.time), frame_id=self._values["frame_id"])
+        if self._values["clock"]:
+            self._outputs["clock"].publish(Clock(clock=header.stamp))
+        if isinstance(item, Frame):
+            self._outputs["bodies"].publish(bodies_message(header, self._level, item))
+        else:
+            try:
+                message = image_message(header, item.image())
+            except GestureSpottingError as error:
+                self.get_logger().warning(f"dropped an image: {error}", throttle_duration_sec=10.0)
+                return
+            self._publish_lens(header, item.lens)
+            self._outputs["image"].publish(message)
+        if self._values["lossless"]:
+            if not self._done.wait(PATIENCE):
+                raise GestureSpottingError(f"the nodes never finished the frame at {item.time:.2f} s: see /diagnostics")
+            self._done.clear()
+
+    def _publish_lens(self, header: Header, lens: Intrinsics | None) -> None:
+        if lens:
+            self._outputs["camera_info"].publish(camera_info_message(header, lens))
+        if lens != self._lens and self._values["lossless"]:
+            self._stopping.wait(0.2)  # or the image might overtake its calibration
+        self._lens = lens

@@ -1,0 +1,126 @@
+import re
+import signal
+from pathlib import Path
+
+import psutil
+import pytest
+import yaml
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from gesture_spotting_msgs.msg import Bodies, Features, Gesture
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState, GetState
+from visualization_msgs.msg import Marker, MarkerArray
+
+from gesture_spotting.nodes.camera import CameraNode
+from gesture_spotting.nodes.feature import FeatureNode
+from gesture_spotting.nodes.player import Player
+from gesture_spotting.nodes.spotter import SpotterNode
+
+ROOT = Path(__file__).parents[2]
+STAGES = {"camera_node": CameraNode, "feature_node": FeatureNode, "spotter_node": SpotterNode}
+
+
+def change(bench, node, *labels):
+    return all(bench.call(ChangeState, f"{node}/change_state", transition=Transition(label=x)).success for x in labels)
+
+
+def test_a_manager_can_take_a_node_through_its_life_twice(bench, perform, other_model):
+    feature = bench.node("feature", autostart=False)
+    bench.node("spotter")
+    gestures = bench.listen(Gesture, "gestures")
+    assert bench.call(GetState, "feature_node/get_state").current_state.label == "unconfigured"
+    for model, count in ((str(other_model), 0), ("", 1)):
+        assert bench.set(feature, model=model).successful
+        assert change(bench, "feature_node", "configure", "activate")
+        bench.play(perform("wave"))
+        assert len(gestures) == count
+        assert change(bench, "feature_node", "deactivate", "cleanup")
+
+
+def test_inactive_nodes_sleep_and_publish_nothing_until_activated(bench, perform):
+    process = psutil.Process(bench.process("all_nodes").pid)
+    for node in STAGES:
+        bench.status(node)
+        assert change(bench, node, "deactivate")
+    bodies, frames = bench.probe.create_publisher(Bodies, "bodies", 30), perform("wave")
+    bench.wait(0.5)
+    features, diagnostics = bench.listen(Features, "features"), bench.listen(DiagnosticArray, "/diagnostics")
+    before = sum(process.cpu_times()[:2])
+    for frame in frames[:30]:
+        bodies.publish(bench.bodies(frame))
+        bench.wait(0.05)
+    assert sum(process.cpu_times()[:2]) - before < 0.05
+    assert not features
+    assert not [m for m in diagnostics if m.status[0].hardware_id == bench.namespace]
+
+    gestures = bench.listen(Gesture, "gestures")
+    assert all(change(bench, node, "activate") for node in STAGES)
+    bench.status("spotter_node")
+    bench.play(frames)
+    assert [gesture.label for gesture in bench.until(lambda: gestures)] == ["wave"]
+
+
+def test_diagnostics_name_the_stage_that_has_gone_quiet(bench, perform):
+    bench.node("feature")
+    bench.node("spotter")
+    assert "start the camera node" in bench.status("feature_node", "nothing publishes")["message"]
+    assert bench.status("spotter_node", "the feature node has gone quiet")["level"] == DiagnosticStatus.ERROR
+
+    frames, bodies = iter(perform("wave") * 100), bench.publisher(Bodies, "bodies")
+    bench.probe.create_timer(1 / 15, lambda: bodies.publish(bench.bodies(next(frames))))
+    status = bench.status("spotter_node", "running", people="1", model="default.npz")
+    assert status["level"] == DiagnosticStatus.OK
+    assert 0 < float(status["output rate (Hz)"]) < 40
+
+
+def test_markers_are_made_only_for_a_subscriber(bench, perform):
+    bench.node("feature")
+    bench.node("spotter")
+    bench.wait(1.1)
+    assert bench.probe.count_subscribers(f"{bench.namespace}/gestures") == 0
+    markers = bench.listen(MarkerArray, "markers")
+    bench.until(lambda: bench.probe.count_subscribers(f"{bench.namespace}/gestures"))
+    bench.play(perform("wave"))
+    assert {m.text for array in markers for m in array.markers if m.type == Marker.TEXT_VIEW_FACING} == {"7", "7 wave"}
+    _, skeleton, caption = markers[0].markers
+    assert skeleton.header.frame_id == "lens"
+    assert all(2.5 < point.z < 3.5 and point.y > caption.pose.position.y for point in skeleton.points)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_nodes_cleanly(bench, number):
+    process = bench.process("all_nodes")
+    if number == signal.SIGINT:
+        bench.status("camera_node")
+    else:
+        bench.until(lambda: bench.probe.count_publishers(f"{bench.namespace}/gestures"))  # it is still starting
+    process.send_signal(number)
+    process.send_signal(number)  # from the terminal, and again from launch
+    assert process.wait(60) == 0
+    assert "Traceback" not in process.output()
+
+
+@pytest.mark.parametrize(
+    ("executable", "parameters", "cause"),
+    [
+        ("spotter_node", {"model": "absent.npz"}, "absent.npz: no such model file"),
+        ("spotter_node", {"min_confidence": "high"}, "min_confidence must be a number"),
+        ("camera_node", {"weights": "/absent"}, "run `gesture-spotting fetch-weights"),
+        ("player", {"source": "absent.mp4"}, "absent.mp4"),
+    ],
+)
+def test_a_node_that_cannot_start_says_why_in_one_line(bench, executable, parameters, cause):
+    process = bench.process(executable, **parameters)
+    assert process.wait(60) == 1
+    (line,) = process.output().splitlines()
+    assert cause in line
+
+
+def test_the_parameter_file_and_the_docs_hold_every_parameter_and_its_default():
+    config = yaml.safe_load((ROOT / "config" / "spotting.yaml").read_text())
+    for name, kind in STAGES.items():
+        written = config[f"/**/{name}"]["ros__parameters"]
+        typed = {key: kind.OPTIONS[key].typed(key, value) for key, value in written.items()}
+        assert typed == {key: option.default for key, option in kind.OPTIONS.items()}
+    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "ros-interfaces.md").read_text()))
+    assert {name for kind in (*STAGES.values(), Player) for name in kind.OPTIONS} <= documented
