@@ -20,7 +20,7 @@ _NEIGHBOUR = 4
 _DIMENSIONS = 12  # ways in which performances of one gesture differ; warped distances have no coordinates to count
 _GRAIN = 0.04  # metres
 _MAX_GESTURES = 60
-_TIGHT, _LOOSE = 0.13, 0.35  # distances between performances of a gesture, as shares of its extent
+_TIGHT, _LOOSE = 0.17, 0.25  # distances between performances of a gesture, as shares of its extent
 _APART = 0.8  # and as a share of the distance to other motion
 
 
@@ -40,10 +40,10 @@ def merge(trajectory: Trajectory, excursions: list[Span]) -> Merged:
     examples = []
     for members in (np.flatnonzero(clusters == k) for k in np.unique(clusters)):
         if len(members) >= MIN_REPEATS:
-            nearest = np.sort(distances[np.ix_(members, members)])[:, 1 : max(MIN_REPEATS, len(members) // 3 + 1)]
-            typical, spread = members[nearest.mean(axis=1).argmin()], nearest.mean(axis=1).min()
+            spreads = np.median(np.sort(distances[np.ix_(members, members)])[:, 1:], axis=1)
+            typical, spread = members[spreads.argmin()], spreads.min()
             outsiders = np.sort(np.delete(distances[typical], members))[:_NEIGHBOUR]
-            stands_apart = len(outsiders) and spread < _APART * outsiders.mean()
+            stands_apart = len(members) > _NEIGHBOUR and len(outsiders) and spread < _APART * outsiders.mean()
             if spread < (_LOOSE if stands_apart else _TIGHT) * extent(paths[typical]):
                 examples.append(excursions[typical])
     return Merged(examples, lengths)
@@ -75,11 +75,12 @@ def warped_distances(paths: Sequence[Floats]) -> Floats:
 def cluster(distances: Floats) -> tuple[Ints, dict[int, float]]:
     """Each path's cluster, and the description length at each number of clusters."""
     # A kick varies more than a bow does, so distances count relative to those between near neighbours.
-    local = np.sort(distances, axis=1)[:, min(_NEIGHBOUR, len(distances) - 1)] + 1e-6
+    ranked = np.sort(distances, axis=1)
+    local = ranked[:, np.clip(len(distances) // 12, 2, _NEIGHBOUR)] + 1e-6
     tree = linkage(squareform(distances / np.sqrt(local * local[:, None]), checks=False), "ward")
     sizes = range(1, min(len(distances), _MAX_GESTURES) + 1)
     cuts = {size: fcluster(tree, size, "maxclust") for size in sizes}
-    prior = float(np.median(local)) ** 2 / 2
+    prior = float(np.quantile(ranked[:, 1], 0.4)) ** 2
     lengths = {size: _description_length(distances**2, clusters, prior) for size, clusters in cuts.items()}
     return cuts[min(lengths, key=lengths.__getitem__)], lengths
 

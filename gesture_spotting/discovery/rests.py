@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.signal import find_peaks
 from scipy.spatial.distance import cdist
 
 from gesture_spotting.body import Bools, Floats
 from gesture_spotting.discovery.segmentation import slow_ticks, stretches
-from gesture_spotting.discovery.trajectory import Span, Trajectory
+from gesture_spotting.discovery.trajectory import AT_EASE, Span, Trajectory
 from gesture_spotting.features.resampling import RATE
 from gesture_spotting.mixtures import fit_mixtures
 
@@ -19,6 +20,7 @@ LONGEST_GESTURE = int(15 * RATE)  # ticks
 _SIZES = (1, 2, 3, 5, 8, 12, 17, 24)
 _MAX_FITTED = 2000  # ticks
 _GRAIN = 0.03  # metres
+_NEARLY = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,27 +33,35 @@ class Rests:
 def find_rests(trajectory: Trajectory, seed: int) -> Rests:
     """The paper keeps the likeliest pause, but a gesture may be held for longer than people rest between gestures.
 
-    What sets a rest apart is that the body is never away from it for long. So the first is the one with the shortest
-    absences, and another is added for as long as one explains an absence that is too long for a gesture.
+    Here a rest is a pause that the body is seldom away from for longer than a gesture lasts, and of several such the
+    one most at ease. Another is added for as long as there is one in an absence too long for a gesture.
     """
-    slow = trajectory.poses[slow_ticks(trajectory.speeds)]
-    fitted = np.random.default_rng(seed).permutation(slow)[:_MAX_FITTED]
+    pauses = slow_ticks(trajectory.speeds)
+    pauses[find_peaks(-trajectory.speeds)[0]] = True
+    fitted = np.random.default_rng(seed).permutation(trajectory.poses[pauses])[:_MAX_FITTED]
     mixtures = fit_mixtures(fitted, _SIZES, seed, min_variance=_GRAIN**2)
     lengths = {len(mixture): mixture.description_length(fitted) for mixture in mixtures}
-    distances = cdist(min(mixtures, key=lambda mixture: lengths[len(mixture)]).means, trajectory.poses)
+    positions = min(mixtures, key=lambda mixture: lengths[len(mixture)]).means
+    distances, efforts = cdist(positions, trajectory.poses), np.linalg.norm(positions - AT_EASE, axis=1)
     there = distances < REACH
     chosen: list[int] = []
     while True:
         resting = there[chosen].any(axis=0)
-        absences = [span for span in stretches(~resting) if span.last - span.first > LONGEST_GESTURE]
+        absences = _long_absences(resting)
         candidates = [k for k, at in enumerate(there) if not chosen or any(_is_base(at, span) for span in absences)]
         if not candidates:
             return Rests(distances[chosen].argmin(axis=1).tolist(), distances[chosen].min(axis=0), lengths)
-        chosen.append(min(candidates, key=lambda k: _absence(resting | there[k])))
+        gains = {k: _explained(resting | there[k]) - (_explained(resting) if chosen else 0) for k in candidates}
+        chosen.append(min((k for k in gains if gains[k] >= _NEARLY * max(gains.values())), key=lambda k: efforts[k]))
 
 
-def _absence(resting: Bools) -> float:
-    return float(np.sum(np.diff(np.flatnonzero(resting), prepend=-1, append=len(resting)) ** 2.0))
+def _long_absences(resting: Bools) -> list[Span]:
+    return [span for span in stretches(~resting) if span.last - span.first > LONGEST_GESTURE]
+
+
+def _explained(resting: Bools) -> int:
+    """The ticks that are at rest or could belong to a gesture."""
+    return len(resting) - sum(span.last - span.first for span in _long_absences(resting))
 
 
 def _is_base(there: Bools, absence: Span) -> bool:

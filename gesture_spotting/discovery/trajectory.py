@@ -99,3 +99,6 @@ def _rise(heights: Floats) -> Floats:
     """How far each height is above the usual one of the two seconds around it."""
     usual = median_filter(np.nan_to_num(heights, nan=np.inf), int(2 * RATE) + 1)
     return np.asarray(np.fmax(heights - usual - 0.03, 0))
+
+
+AT_EASE = _poses(np.full((1, len(CORE_JOINTS), 3), np.nan))[0]  # standing straight with the arms down
