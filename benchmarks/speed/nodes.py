@@ -143,11 +143,14 @@ def measure(video: Path, duration: float = 20.0) -> dict[str, float]:
 def soak(video: Path, minutes: int) -> None:
     images = _images_of(video)
     with pipeline(images, three_nodes()) as nodes:
-        print("minute  frames  median ms  99% ms  memory MB")
+        print("minute  frames  median ms  99% ms  CPU ms a frame  memory MB")
         for minute in range(1, minutes + 1):
+            before = nodes.cpu_seconds()
             delays = list(nodes.play(images, 60.0).values())
+            cost = (nodes.cpu_seconds() - before) / len(delays) * 1000
             median, worst = np.percentile(delays, [50, 99]) * 1000
-            print(f"{minute:6}  {len(delays):6}  {median:9.1f}  {worst:6.1f}  {nodes.memory_mb():9.1f}", flush=True)
+            timing = f"{median:9.1f}  {worst:6.1f}  {cost:14.1f}"
+            print(f"{minute:6}  {len(delays):6}  {timing}  {nodes.memory_mb():9.1f}", flush=True)
 
 
 def _images_of(video: Path) -> list[Image]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from gesture_spotting.body import INDEX, JOINTS, Body, Floats, Frame
 from gesture_spotting.errors import GestureSpottingError
@@ -27,10 +27,16 @@ def seconds(stamp: Any) -> float:
 
 def level_of(message: Any) -> Floats:
     """The (3, 3) rotation from the frame in a message's header to level axes."""
-    quaternion = np.array([message.level.x, message.level.y, message.level.z, message.level.w])
-    if not abs(np.linalg.norm(quaternion) - 1) < 0.01:
-        raise GestureSpottingError(f"`level` must be a unit quaternion, not {quaternion.tolist()}")
-    return np.asarray(Rotation.from_quat(quaternion).as_matrix())
+    return _rotation(message.level.x, message.level.y, message.level.z, message.level.w)
+
+
+@lru_cache(maxsize=4)
+def _rotation(x: float, y: float, z: float, w: float) -> Floats:
+    # SciPy's Rotation would add 27 MB to each node.
+    if not abs((norm := x * x + y * y + z * z + w * w) - 1) < 0.02:
+        raise GestureSpottingError(f"`level` must be a unit quaternion, not {x, y, z, w}")
+    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    return np.asarray(np.eye(3) + 2 * (w * cross + cross @ cross) / norm)
 
 
 def frame_of(message: Any) -> Frame:

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+import cv2
 import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Quaternion, Vector3
 from gesture_spotting_msgs import msg
 from numpy.typing import ArrayLike
-from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import CameraInfo
 from sensor_msgs.msg import Image as ImageMessage
 from std_msgs.msg import Header
@@ -35,7 +35,9 @@ def stamp(time: float) -> Time:
 
 
 def quaternion(rotation: Floats) -> Quaternion:
-    x, y, z, w = Rotation.from_matrix(rotation).as_quat().tolist()
+    half_turn = cv2.Rodrigues(rotation)[0].ravel() / 2
+    angle = np.linalg.norm(half_turn)
+    x, y, z, w = np.append(half_turn * np.sinc(angle / np.pi), np.cos(angle)).round(12).tolist()
     return Quaternion(x=x, y=y, z=z, w=w)
 
 

@@ -66,8 +66,7 @@ def _run(*classes: str, profile: str = "shared_memory.xml") -> int:
     spinner = threading.Thread(target=spin)
     spinner.start()
     ending = endings.get()
-    stopping.set()
-    executor.wake()
+    executor.create_task(stopping.set)
     spinner.join()
     for node in nodes:
         node.destroy_node()

@@ -125,7 +125,7 @@ class Player(Node):
             self._publish_lens(header, item.lens)
             self._outputs["image"].publish(message)
         if self._values["lossless"]:
-            if not self._done.wait(PATIENCE):
+            if not (self._stopping.is_set() or self._done.wait(PATIENCE)):
                 raise GestureSpottingError(f"the nodes never finished the frame at {item.time:.2f} s: see /diagnostics")
             self._done.clear()
 

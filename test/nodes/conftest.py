@@ -39,7 +39,7 @@ class Bench:
 
     def __init__(self, cleanup, folder):
         self.namespace = f"/test_{os.getpid()}_{next(NUMBERS)}"
-        self._cleanup, self._folder = cleanup, folder
+        self._cleanup, self._folder, self._processes = cleanup, folder, []
         self.executor = SingleThreadedExecutor()
         cleanup.callback(self.executor.shutdown)
         self.probe = self._add(rclpy.create_node("probe", namespace=self.namespace))
@@ -62,6 +62,7 @@ class Bench:
         with log.open("w") as output:
             process = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True, **options)
         process.output = log.read_text
+        self._processes.append(process)
         self._cleanup.callback(self._end, process)
         return process
 
@@ -79,6 +80,7 @@ class Bench:
         deadline = time.monotonic() + timeout
         while not (result := condition()):
             assert time.monotonic() < deadline, "timed out"
+            assert not any((process.poll() or 0) > 0 for process in self._processes), "a process failed"
             self.executor.spin_once(timeout_sec=0.02)
         return result
 

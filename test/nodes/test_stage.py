@@ -87,10 +87,10 @@ def test_markers_are_made_only_for_a_subscriber(bench, perform):
     assert all(2.5 < point.z < 3.5 and point.y > caption.pose.position.y for point in skeleton.points)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_ends_the_nodes_cleanly(bench, number):
-    process = bench.process("all_nodes")
-    if number == signal.SIGINT:
+@pytest.mark.parametrize(("number", "active"), [(signal.SIGINT, True), (signal.SIGTERM, False)])
+def test_a_signal_ends_the_nodes_cleanly(bench, number, active):
+    process = bench.process("all_nodes", autostart=active)
+    if active:
         bench.status("camera_node")
     else:
         bench.until(lambda: bench.probe.count_publishers(f"{bench.namespace}/gestures"))  # it is still starting
