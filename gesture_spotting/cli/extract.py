@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import logging
-import shutil
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gesture_spotting.atomic import replacing
 from gesture_spotting.cli.common import with_source_options
 from gesture_spotting.cli.reading import Reading
 from gesture_spotting.errors import GestureSpottingError
@@ -83,20 +82,21 @@ def _is_newer(output: Path, *others: Path) -> bool:
 def _extract(reading: Reading, targets: dict[Path, Path], source: Path) -> None:
     from gesture_spotting.io.recordings import write_recording
 
+    frames = reading.poses(source)
+    first = list(itertools.islice(frames, 1))  # so that a source which cannot be opened leaves no labels behind
     # Labels come first, as a recording found without them would be taken for a clip.
-    _copy_labels(source, targets[source])
-    write_recording(targets[source], reading.poses(source))
+    _copy_labels(source, targets[source], reading)
+    write_recording(targets[source], itertools.chain(first, frames))
 
 
-def _copy_labels(source: Path, output: Path) -> None:
-    from gesture_spotting.io.labels import labels_path, source_name
+def _copy_labels(source: Path, output: Path, reading: Reading) -> None:
+    from gesture_spotting.io.dataset import labels_of
+    from gesture_spotting.io.labels import find_labels, labels_path, read_labels, write_labels
 
-    labels = labels_path(source)
-    if not labels.exists():
+    labels = labels_of(source, reading.settings)
+    if labels is None:
         return
-    copy = output.with_name(source_name(output) + labels.name[len(source_name(source)) :])
-    if not copy.exists():
-        with replacing(copy) as draft:
-            shutil.copyfile(labels, draft)
-    elif copy.read_bytes() != labels.read_bytes():
-        logger.warning("kept %s, which differs from %s; delete it to have it copied again", copy, labels)
+    if (existing := find_labels(output)) is None:
+        write_labels(labels_path(output), labels)
+    elif read_labels(existing) != labels:
+        logger.warning("kept %s, which differs from the labels of %s; delete it to copy them again", existing, source)

@@ -45,7 +45,9 @@ class Reading:
         from gesture_spotting.body import tracks_of
         from gesture_spotting.io.recordings import is_recording, read_recording
 
-        return read_recording(source) if is_recording(source) else tracks_of(self.poses(source))
+        if not (is_recording(source) and source.is_file()):
+            return tracks_of(self.poses(source))
+        return read_recording(source, frame_rate=self.settings.frame_rate, aspect_ratio=self.settings.aspect_ratio)
 
     def items(self, source: Path) -> Iterator[Shot | Frame]:
         """One source's images or poses. The weights are fetched if this is the first image ever."""
@@ -58,7 +60,7 @@ class Reading:
             with _on_interrupt(camera.close):
                 yield from self._with_weights(camera)
         elif is_recording(source):
-            yield from read_shots_or_frames(source)
+            yield from read_shots_or_frames(source, settings=self.settings)
         else:
             yield from _with_progress(source, self._with_weights(read_shots_or_frames(source, self.topic)))
 

@@ -24,10 +24,12 @@ def read_poses(
     source: Path | str | int, settings: PoseSettings | None = None, *, topic: str | None = None
 ) -> Iterator[Frame]:
     """The frames of a camera (its number or device), video, bag or pose recording. `topic` chooses within a bag."""
-    return estimate_poses(read_shots_or_frames(source, topic), settings, name=str(source))
+    return estimate_poses(read_shots_or_frames(source, topic, settings), settings, name=str(source))
 
 
-def read_shots_or_frames(source: Path | str | int, topic: str | None = None) -> Iterator[Shot | Frame]:
+def read_shots_or_frames(
+    source: Path | str | int, topic: str | None = None, settings: PoseSettings | None = None
+) -> Iterator[Shot | Frame]:
     """A source as it is: images, or poses that need no estimating."""
     path = _existing(source)
     if is_camera(path):
@@ -39,7 +41,8 @@ def read_shots_or_frames(source: Path | str | int, topic: str | None = None) -> 
     if is_video(path):
         return read_video(path)
     if is_recording(path):
-        return read_frames(path)
+        settings = settings or PoseSettings()
+        return read_frames(path, frame_rate=settings.frame_rate, aspect_ratio=settings.aspect_ratio)
     raise GestureSpottingError(f"{path}: not named like a {KINDS}, such as .mp4, .mcap or .csv")
 
 

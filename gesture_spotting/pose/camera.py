@@ -24,7 +24,10 @@ QUARTER_TURNS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90
 
 def rotation(axis: int, angle: float) -> Floats:
     """The matrix of a right-handed turn by `angle` radians about a coordinate axis."""
-    return np.asarray(cv2.Rodrigues(np.eye(3)[axis] * angle)[0])
+    matrix, first, second = np.eye(3), (axis + 1) % 3, (axis + 2) % 3
+    matrix[first, first] = matrix[second, second] = math.cos(angle)
+    matrix[second, first], matrix[first, second] = math.sin(angle), -math.sin(angle)
+    return matrix
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ class Mount:
 
     def from_upright(self, vectors: Floats) -> Floats:
         """Vectors (..., 3) in the optical frame of the `upright` image, in the level frame."""
-        return vectors @ self._level_from(self.roll - 90 * self._quarters).T
+        return vectors @ self._level_from_upright.T
 
     def upright(self, image: Image) -> Image:
         if self.mirrored:
@@ -101,6 +104,10 @@ class Mount:
     @cached_property
     def _quarters(self) -> int:
         return round(self.roll / 90) % 4
+
+    @cached_property
+    def _level_from_upright(self) -> Floats:
+        return self._level_from(self.roll - 90 * self._quarters)
 
     def _level_from(self, roll: float) -> Floats:
         return np.asarray(rotation(1, math.radians(self.pitch)) @ rotation(0, math.radians(roll)) @ LEVEL_FROM_OPTICAL)

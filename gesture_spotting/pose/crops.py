@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -40,6 +41,6 @@ class Crop:
         """Vectors (..., 3) along the cut square's axes, along the image's."""
         return vectors @ self._turn.T
 
-    @property
+    @cached_property
     def _turn(self) -> Floats:
         return rotation(2, self.angle)

@@ -10,6 +10,7 @@ import numpy as np
 
 from gesture_spotting.body import Floats
 from gesture_spotting.pose.camera import Image
+from gesture_spotting.pose.hands import Hands
 from gesture_spotting.pose.sighting import PARTS, TORSO, Sighting
 from gesture_spotting.pose.swaps import LONGEST_SWAP, unswapped
 
@@ -31,6 +32,7 @@ class Person:
         self.time = time
         self.sighting = sighting
         self.scale = sighting.scale
+        self.hands: Hands = [None, None]
         self._colours = colours
         self._velocity = np.zeros(2)
         self._count = 1
@@ -97,4 +99,4 @@ def _colours(image: Image, sighting: Sighting) -> Floats:
     """The (2, 3) median colours of the torso and of the thighs."""
     points = _PATCH @ sighting.pixels[[TORSO, PARTS["hip"] + PARTS["knee"]]]
     x, y = np.clip(points, 0, np.subtract(image.shape[1::-1], 1)).astype(int).transpose(2, 0, 1)
-    return np.asarray(np.median(image[y, x], axis=1))
+    return np.asarray(np.sort(image[y, x], axis=1)[:, len(_PATCH) // 2], dtype=float)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from gesture_spotting.body import FINGERS, INDEX, JOINTS, SIDES, WRISTS, Body, Floats
+from gesture_spotting.body import FINGERS, INDEX, JOINTS, MIN_VISIBILITY, SIDES, WRISTS, Body, Floats
 from gesture_spotting.pose.camera import Intrinsics, Mount, rotation
-from gesture_spotting.pose.hands import FINGER_LANDMARKS, Hand
+from gesture_spotting.pose.hands import FINGER_LANDMARKS
 from gesture_spotting.pose.people import Person
 from gesture_spotting.pose.sighting import NOSE, PARTS, TORSO
 
@@ -22,15 +21,15 @@ _FINGER_JOINTS = [[INDEX[f"{side}_{finger}"] for finger in FINGERS] for side in 
 _FINGER_LANDMARKS = [FINGER_LANDMARKS[finger] for finger in FINGERS]
 
 
-def place(person: Person, hands: Sequence[Hand | None], lens: Intrinsics, mount: Mount) -> Body:
-    """The body in level axes. `lens` describes the upright image, and `hands` are left then right."""
+def place(person: Person, lens: Intrinsics, mount: Mount) -> Body:
+    """The body in level axes. `lens` describes the upright image."""
     sighting = person.sighting
     joints, pixels = np.full((len(JOINTS), 3), np.nan), np.full((len(JOINTS), 2), np.nan)
     visibility = np.zeros(len(JOINTS))
     joints[_JOINTS] = sighting.world[_LANDMARKS] - sighting.world[TORSO].mean(axis=0)
     pixels[_JOINTS], visibility[_JOINTS] = sighting.pixels[_LANDMARKS], sighting.visibility[_LANDMARKS]
-    for hand, wrist, fingers in zip(hands, WRISTS, _FINGER_JOINTS, strict=True):
-        if hand is not None:
+    for hand, wrist, fingers in zip(person.hands, WRISTS, _FINGER_JOINTS, strict=True):
+        if hand and hand.presence >= MIN_VISIBILITY:
             joints[fingers] = joints[wrist] + hand.offsets[_FINGER_LANDMARKS]
             pixels[fingers], visibility[fingers] = hand.pixels[_FINGER_LANDMARKS], hand.presence
     torso = _torso_position(person, lens)

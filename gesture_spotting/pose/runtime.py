@@ -22,12 +22,19 @@ class Network:
     """Maps a square image to the chosen outputs. Layers that feed only the others are never run."""
 
     def __init__(
-        self, weights: Weights, settings: PoseSettings, *, outputs: tuple[int, ...], darkest: float = 0.0
+        self,
+        weights: Weights,
+        settings: PoseSettings,
+        *,
+        outputs: tuple[int, ...],
+        darkest: float = 0.0,
+        coarse: bool = False,
     ) -> None:
-        """`darkest` is the input value of black; white is 1."""
-        compiled = _compile(weights, settings.weights, outputs, settings.device, settings.threads)
+        """`darkest` is the input value of black; white is 1. A `coarse` network may run at 16 bits."""
+        compiled = _compile(weights, settings.weights, outputs, settings.device, settings.threads, coarse)
         self._request = compiled.create_infer_request()
         self._input = self._request.get_input_tensor().data[0]
+        self._outputs = [tensor.data.reshape(-1) for tensor in self._request.output_tensors]
         self._darkest = darkest
         self.size: int = self._input.shape[0]
 
@@ -36,7 +43,8 @@ class Network:
         np.multiply(cv2.cvtColor(square, cv2.COLOR_BGR2RGB), scale, out=self._input)
         if self._darkest:
             self._input += self._darkest
-        return [output.ravel().astype(float) for output in self._request.infer().to_tuple()]
+        self._request.infer(share_outputs=True)
+        return [output.astype(float) for output in self._outputs]
 
 
 def import_openvino() -> Any:
@@ -47,20 +55,18 @@ def import_openvino() -> Any:
 
 
 @lru_cache(maxsize=8)
-def _compile(weights: Weights, folder: Path | None, outputs: tuple[int, ...], device: str, threads: int) -> Any:
+def _compile(
+    weights: Weights, folder: Path | None, outputs: tuple[int, ...], device: str, threads: int, coarse: bool
+) -> Any:
     path = weights.path(folder)
     openvino = import_openvino()
     core = openvino.Core()
     whole = core.read_model(path)
     pruned = openvino.Model([whole.get_results()[index] for index in outputs], whole.get_parameters())
-    core.set_property(
-        "CPU",
-        {
-            "INFERENCE_NUM_THREADS": threads,
-            "ENABLE_CPU_PINNING": False,
-            "INFERENCE_PRECISION_HINT": os.environ.get("PREC", "f32"),
-        },
-    )
+    # Left to itself OpenVINO takes bfloat16 wherever the CPU has it, which moves the body's landmarks by 11 cm.
+    precision = "bf16" if coarse and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES") else "f32"
+    options = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False, "INFERENCE_PRECISION_HINT": precision}
+    core.set_property("CPU", options)
     try:
         return core.compile_model(pruned, device)
     except RuntimeError as error:

@@ -10,35 +10,25 @@ import math
 from collections import deque
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from gesture_spotting.body import Bools
 from gesture_spotting.pose.camera import Image, Intrinsics
+from gesture_spotting.pose.change import changes, thumbnail
 from gesture_spotting.pose.crops import Crop
 from gesture_spotting.pose.sighting import Sighting
 
+RANGE = 8.0  # metres out to which tiles are made small enough
 SWEEP = 0.7  # seconds in which every changed tile is searched
 EAGER = 0.15  # seconds between searches of a changed tile while nobody is in view
 REFRESH = 10.0  # seconds between searches of a tile that stays the same
 THUMBNAIL = 80  # pixels along the longer side
-CHANGE = 16  # grey levels, above a camera's noise
-
-
-def thumbnail(image: Image, width: int, height: int) -> Image:
-    """A small grey copy, each pixel the mean of several samples, which evens out noise."""
-    sampled = cv2.resize(image, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
-    return np.asarray(cv2.cvtColor(cv2.resize(sampled, (width, height)), cv2.COLOR_BGR2GRAY))
-
-
-def changes(before: Image, after: Image) -> Bools:
-    return np.asarray(cv2.absdiff(before, after) > CHANGE)
 
 
 def tiles_for(lens: Intrinsics) -> list[Crop]:
-    """The whole image, then overlapping squares down to those in which a person 8 m away is large enough."""
+    """The whole image, then overlapping squares down to those in which a person at `RANGE` fills a third."""
     size = np.array([lens.width, lens.height])
-    finest = max(min(0.62 * lens.fy, 0.65 * size.min()), size.max() / 6, 160)
+    finest = max(min(5 * lens.fy / RANGE, 0.65 * size.min()), size.max() / 6, 160)
     levels = math.ceil(math.log(size.max() / finest, 2.5))
     tiles = [Crop(size / 2, float(size.max()))]
     for side in np.geomspace(size.max(), finest, max(levels, 0) + 1)[1:]:
@@ -55,9 +45,13 @@ class Search:
     """Hands out all tiles for the first image, and from then on at most one sweep's worth each `SWEEP` seconds."""
 
     def __init__(self, lens: Intrinsics) -> None:
-        self.lens = lens
         self._tiles = tiles_for(lens)
         self._shrink = THUMBNAIL / max(lens.width, lens.height)
+        self._size = math.ceil(lens.width * self._shrink), math.ceil(lens.height * self._shrink)
+        self._areas = [
+            self._shrunk(*(slice(max(at - tile.side / 2, 0), at + tile.side / 2) for at in tile.centre[::-1]))
+            for tile in self._tiles
+        ]
         self._searched = [-math.inf] * len(self._tiles)
         self._looked_like: dict[int, Image] = {}
         self._unsettled: set[int] = set()
@@ -71,7 +65,7 @@ class Search:
         return bool(self._motion.mean() < 0.1 and self._motion[self._shrunk(rows, columns)].any())
 
     def due(self, time: float, image: Image, known: Sequence[Sighting]) -> list[Crop]:
-        small = thumbnail(image, *(math.ceil(side * self._shrink) for side in (self.lens.width, self.lens.height)))
+        small = thumbnail(image, *self._size)
         unexplained = np.ones(small.shape, bool)
         for sighting in known:
             unexplained[self._shrunk(*sighting.box(0.15))] = False
@@ -96,9 +90,8 @@ class Search:
     def _has_changed(self, index: int, small: Image, unexplained: Bools) -> bool:
         if index not in self._looked_like:
             return True
-        tile = self._tiles[index]
-        area = self._shrunk(*(slice(max(at - tile.side / 2, 0), at + tile.side / 2) for at in tile.centre[::-1]))
-        return int((changes(self._looked_like[index][area], small[area]) & unexplained[area]).sum()) >= 4
+        area = self._areas[index]
+        return int(np.count_nonzero(changes(self._looked_like[index][area], small[area]) & unexplained[area])) >= 4
 
     def _shrunk(self, *spans: slice) -> tuple[slice, ...]:
         return tuple(slice(int(span.start * self._shrink), math.ceil(span.stop * self._shrink)) for span in spans)

@@ -50,9 +50,18 @@ class Sighting:
 
     def box(self, margin: float) -> tuple[slice, slice]:
         """The rows and columns that hold the person, with a margin in metres."""
-        left, top = np.maximum(self.pixels.min(axis=0) - margin * self.scale, 0).astype(int)
-        right, bottom = np.maximum(self.pixels.max(axis=0) + margin * self.scale, 0).astype(int)
-        return slice(top, bottom + 1), slice(left, right + 1)
+        margin *= self.scale
+        columns, rows = (slice(max(int(low - margin), 0), max(int(high + margin), 0) + 1) for low, high in self._bounds)
+        return rows, columns
+
+    @cached_property
+    def _bounds(self) -> list[tuple[float, float]]:
+        return [(min(values), max(values)) for values in self.pixels.T.tolist()]
+
+    def covers(self, points: Floats) -> float:
+        """The share of these pixels (n, 2) that lie in the person's box."""
+        rows, columns = self.box(0.1)
+        return float(((points > [columns.start, rows.start]) & (points < [columns.stop, rows.stop])).all(axis=1).mean())
 
     def is_lifted(self, side: int) -> bool:
         """Whether this hand (0 is the left) is held up or out, rather than hanging."""

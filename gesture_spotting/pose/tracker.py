@@ -11,11 +11,12 @@ from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.pose.blazepose import BlazePose
 from gesture_spotting.pose.camera import Image, Intrinsics
-from gesture_spotting.pose.hands import Hand, HandReader
-from gesture_spotting.pose.people import LONGEST_ABSENCE, People, Person
+from gesture_spotting.pose.hands import HandReader
+from gesture_spotting.pose.people import LONGEST_ABSENCE, People
 from gesture_spotting.pose.placement import place
 from gesture_spotting.pose.settings import PoseSettings, check_image_size
 from gesture_spotting.pose.sighting import Backend
+from gesture_spotting.pose.stock import StockMediaPipe
 
 EARLINESS = 0.2  # of a period: how much before its turn an image may be taken
 
@@ -30,7 +31,7 @@ class PoseTracker:
         self.settings = settings = settings or PoseSettings()
         cv2.setNumThreads(settings.threads)  # OpenCV's default pool spins on every core for each small crop
         self._mount = settings.mount
-        self._backend = _backend(settings)
+        self._backend: Backend = (StockMediaPipe if settings.backend == "mediapipe" else BlazePose)(settings)
         self._hands = HandReader(settings) if settings.hands else None
         self._people = People()
         self._size = (0, 0)
@@ -56,19 +57,15 @@ class PoseTracker:
         lens = lens.resized(width, height) if lens else Intrinsics.assumed(width, height, self.settings.field_of_view)
         image, lens = self._mount.upright(image), self._mount.upright_lens(lens)
         people = self._people.update(time, image, self._backend.look(time, image, lens))
-        return Frame(time, tuple(place(person, self._hands_of(person, image), lens, self._mount) for person in people))
+        if self._hands:
+            for person in people:
+                person.hands = self._hands.read(time, image, person.sighting, person.hands)
+        return Frame(time, tuple(place(person, lens, self._mount) for person in people))
 
     def _start_afresh(self, time: float, size: tuple[int, int]) -> None:
         self._backend.reset()
         self._people.reset()
         self._size, self._due = size, time
-
-    def _hands_of(self, person: Person, image: Image) -> list[Hand | None]:
-        return [self._hands.read(image, person.sighting, side) if self._hands else None for side in (0, 1)]
-
-
-def _backend(settings: PoseSettings) -> Backend:
-    return BlazePose(settings)
 
 
 def _size_of(image: Image) -> tuple[int, int]:
