@@ -13,15 +13,15 @@ from gesture_spotting.body import Floats, Ints
 from gesture_spotting.discovery.segmentation import at_ticks, extent
 from gesture_spotting.discovery.trajectory import Span, Trajectory
 
-MIN_REPEATS = 3
+MIN_REPEATS = 2
 
 _POINTS = 20
 _NEIGHBOUR = 4
-_DIMENSIONS = 12  # ways in which performances of one gesture differ; warped distances have no coordinates to count
+_DIMENSIONS = 13  # ways in which performances of one gesture differ; warped distances have no coordinates to count
 _GRAIN = 0.04  # metres
 _MAX_GESTURES = 60
-_TIGHT, _LOOSE = 0.17, 0.25  # distances between performances of a gesture, as shares of its extent
-_APART = 0.8  # and as a share of the distance to other motion
+_TIGHT, _LOOSE = 0.17, 0.25
+_APART, _CHANCE = 0.88, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,21 +32,34 @@ class Merged:
 
 def merge(trajectory: Trajectory, excursions: list[Span]) -> Merged:
     """Cluster whole excursions. Any motion falls into clusters, so only those that are tight count as gestures."""
-    if len(excursions) < MIN_REPEATS:
+    if len(excursions) <= MIN_REPEATS:
         return Merged([], {})
     paths = [trajectory.poses[span.ticks] for span in excursions]
     distances = warped_distances(paths)
     clusters, lengths = cluster(distances)
-    examples = []
+    examples: dict[Span, float] = {}
     for members in (np.flatnonzero(clusters == k) for k in np.unique(clusters)):
         if len(members) >= MIN_REPEATS:
             spreads = np.median(np.sort(distances[np.ix_(members, members)])[:, 1:], axis=1)
             typical, spread = members[spreads.argmin()], spreads.min()
             outsiders = np.sort(np.delete(distances[typical], members))[:_NEIGHBOUR]
-            stands_apart = len(members) > _NEIGHBOUR and len(outsiders) and spread < _APART * outsiders.mean()
-            if spread < (_LOOSE if stands_apart else _TIGHT) * extent(paths[typical]):
-                examples.append(excursions[typical])
-    return Merged(examples, lengths)
+            separation = spread / outsiders.mean() if len(outsiders) else np.inf
+            looseness = spread / extent(paths[typical])
+            if _recurs(len(members), looseness, separation):
+                examples[excursions[typical]] = looseness
+    # Aimless motion now and then forms a loose cluster, so one tight gesture must show that the person repeats things.
+    return Merged(list(examples) if min(examples.values(), default=np.inf) < _TIGHT else [], lengths)
+
+
+def _recurs(count: int, looseness: float, separation: float) -> bool:
+    """Whether so many movements are too alike for chance.
+
+    The distance between them is `looseness` of their extent, and `separation` of their distance from other motion.
+    """
+    stands_apart = separation < _APART - _CHANCE / count
+    if count == MIN_REPEATS:
+        return looseness < _TIGHT and stands_apart
+    return looseness < (_LOOSE if stands_apart else _TIGHT)
 
 
 def resampled(path: Floats, count: int = _POINTS) -> Floats:

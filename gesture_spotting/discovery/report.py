@@ -10,7 +10,6 @@ import numpy as np
 
 from gesture_spotting.discovery.components import CLUTTER
 from gesture_spotting.discovery.discovery import Discovery, FoundGesture
-from gesture_spotting.discovery.merging import MIN_REPEATS
 from gesture_spotting.discovery.trajectory import Span
 from gesture_spotting.drawing.charts import Bar, colours_for, legend, minimum_chart, moving_figure, swatch, timeline
 from gesture_spotting.drawing.page import gallery, section, tag, write_page
@@ -22,7 +21,7 @@ ROW_SECONDS = 180
 def summary(discovery: Discovery) -> str:
     minutes, count = len(discovery.trajectory.times) / RATE / 60, len(discovery.gestures)
     if not count:
-        return f"No gestures: nothing recurs {MIN_REPEATS} times or more in {minutes:.1f} minutes of motion."
+        return f"No gestures: nothing recurs in {minutes:.1f} minutes of motion."
     performances = sum(len(gesture.performances) for gesture in discovery.gestures)
     return f"{count} gesture{'s' * (count > 1)}, performed {performances} times in {minutes:.1f} minutes of motion."
 

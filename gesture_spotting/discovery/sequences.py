@@ -23,14 +23,15 @@ def find_excursions(trajectory: Trajectory, unrest: Floats) -> list[Span]:
     """Each departure from rest and return to it. People in a hurry only come near it, so any deep valley counts."""
     excursions = []
     for run in trajectory.runs:
-        profile = gaussian_filter1d(unrest[run.ticks], 1)
+        # A clip may be cut before the arm comes down, so its ends count as rest.
+        profile = np.pad(gaussian_filter1d(unrest[run.ticks], 1), 1)
         valleys, shapes = find_peaks(-np.pad(profile, 1, constant_values=np.inf), prominence=_MIN_DEPTH)
         floors = profile[valleys - 1]
         returns = valleys[(shapes["prominences"] > floors) & (floors < 2 * REACH)] - 1
         for left, right in pairwise(returns.tolist()):
-            first, last = _under_way(profile[left : right + 1])
+            first, last = np.clip(np.add(_under_way(profile[left : right + 1]), run.first + left - 1), *run).tolist()
             if _MARGIN < last - first < LONGEST_GESTURE:
-                excursions.append(Span(run.first + left + first, run.first + left + last))
+                excursions.append(Span(first, last))
     return excursions
 
 

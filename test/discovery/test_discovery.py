@@ -45,7 +45,7 @@ def test_gestures_are_found_among_other_motion():
     assert_one_to_one(recording.labels, [label for label in found if label.name in kept], share=0.85)
 
 
-@pytest.mark.parametrize("names", [[], ["wave"], SEVEN, SEVEN * 2, ["random"] * 15, ["random"] * 80], ids=len)
+@pytest.mark.parametrize("names", [[], ["wave"], SEVEN, ["random"] * 15, ["random"] * 80], ids=len)
 def test_motion_in_which_nothing_recurs_gives_no_gestures(names):
     assert discover([Performer().perform(names, side="right", pause=(2, 3)).track]).gestures == []
 
@@ -93,3 +93,17 @@ def test_a_frozen_pose_gives_no_gestures():
 def test_nobody_is_refused():
     with pytest.raises(GestureSpottingError, match="nobody"):
         discover([])
+
+
+def test_twice_is_enough_for_a_clear_gesture():
+    recording = Performer().perform(["raise_hand", "bend", "point_left"] * 2, side="right")
+    assert_one_to_one(recording.labels, discover([recording.track]).labels())
+
+
+def test_clips_that_end_before_the_arm_comes_down_count():
+    performer = Performer()
+    clips = [performer.perform([name], side="right", include_return=False) for name in ["raise_hand", "point_left"] * 3]
+    discovery = discover([clip.track.between(0, clip.labels[0].end) for clip in clips])
+    first, second, *others = ([label.name for label in discovery.labels(index)] for index in range(6))
+    assert len({*first, *second}) == 2
+    assert others == [first, second] * 2
