@@ -14,6 +14,7 @@ from rclpy.task import Future
 
 from gesture_spotting.atomic import replacing
 from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.io.labels import gesture_name
 from gesture_spotting.nodes.lesson import Take, start_learning
 from gesture_spotting.nodes.parameters import Option
 from gesture_spotting.nodes.running_model import RunningModel
@@ -53,14 +54,13 @@ class ModelServices:
         return Teach.Response(success=True, message=message, warnings=warnings)
 
     async def _teach(self, request: Teach.Request) -> list[str]:
-        if not request.label.strip():
-            raise GestureSpottingError("the gesture needs a label")
+        label = gesture_name(request.label, "the request")
         target = self._in_folder(request.save_as) if request.save_as else self._unused_file()
         take = Take(request.duration)
         self._teaching = True
         try:
             await self._record(take)
-            learning = start_learning(self._running.model, request.label, take.track_of(request.person))
+            learning = start_learning(self._running.model, label, take.track_of(request.person))
             await self._until(learning.done)
         finally:
             self._teaching = False
