@@ -73,7 +73,7 @@ def read_names(path: Path) -> dict[str, str]:
     try:
         # Nodes, not values: `no` and `1` stay text, and a key given twice shows.
         document = yaml.compose(text, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, RecursionError, OverflowError, ValueError) as error:
         raise GestureSpottingError(f"{path}: {' '.join(str(error).split())}; write `gesture_1: wave`") from error
     if document is not None and not isinstance(document, yaml.MappingNode):
         raise GestureSpottingError(f"{path}: each line must read as `gesture_1: wave`, with the space")

@@ -65,8 +65,8 @@ def find_labels(source: Path | str, files: dict[str, list[Path]] | None = None) 
 
 
 def folded(name: str) -> str:
-    """Equal for names that differ only in case, or in how their accents are encoded."""
-    return unicodedata.normalize("NFC", name).casefold()
+    """Equal for names that differ only in case, or in how their letters are encoded."""
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def gesture_name(text: str, where: str) -> str:
@@ -148,12 +148,14 @@ def _check_one_tier(table: Table, rows: list[Row]) -> None:
 
 
 def _headless_table(path: Path, lines: list[Line]) -> Table:
-    """Audacity's and ELAN's exports have no header, so the first row shows what the columns are."""
-    # Audacity puts a label's frequencies on a line of their own, and ELAN names its media in comments.
-    body = [(number, text) for number, text in lines if text.strip() and not text.startswith(("\\", "#", '"#'))]
+    """Audacity's and ELAN's exports have no header, so a row shows what the columns are."""
+    # Audacity puts a label's frequencies on a line of their own.
+    body = [(number, text) for number, text in lines if not text.startswith("\\")]
     for delimiter in tables.DELIMITERS:
-        if body and (columns := _headless_columns(tables.split(body[0][1], delimiter))):
-            return Table(path, delimiter, columns, iter(body))
+        rows = [tables.split(text, delimiter) for _, text in body[: tables.MAX_TITLE_LINES]]
+        if columns := next(filter(None, map(_headless_columns, rows)), None):
+            titles = next(index for index, cells in enumerate(rows) if any(map(tables.is_number, cells)))
+            return Table(path, delimiter, columns, iter(body[titles:]))
     raise GestureSpottingError(f"{path}: no header with start, end and label, and no Audacity or ELAN export")
 
 
@@ -165,7 +167,7 @@ def _headless_columns(cells: list[str]) -> list[str] | None:
     first = numeric.index(True)
     times = list(itertools.takewhile(tables.is_number, cells[first:-1]))
     if not first:
-        return ["start", "end", "label"] if len(cells) == 3 and len(times) == 2 else None
+        return ["start", "end", "label"] if len(times) >= 2 and not any(cells[3:]) else None
     formats = [(":" in time, time.isdecimal()) for time in times]
     if formats[0] not in formats[1:]:
         return None

@@ -89,7 +89,7 @@ class PoseTable:
     def _rows(self, lines: Ints, values: Floats) -> PoseRows:
         times, people = values[:, 0], np.nan_to_num(values[:, 1])
         points = values[:, 2:].reshape(len(lines), len(JOINTS), len(FIELDS))
-        sizes = np.abs(points[..., 0]) + np.abs(points[..., 1]) + np.abs(points[..., 2])
+        sizes = np.maximum(np.maximum(np.abs(points[..., 0]), np.abs(points[..., 1])), np.abs(points[..., 2]))
         seen = sizes > 0  # many trackers write zeros for what they did not find
         occupied, timed = seen.any(axis=1), ~np.isnan(times)
         faults = {

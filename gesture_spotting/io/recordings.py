@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from gesture_spotting.body import JOINTS, Body, Floats, Frame, Label, Track
-from gesture_spotting.io.labels import gesture_name
+from gesture_spotting.io.labels import folded, gesture_name
 from gesture_spotting.io.pose_table import FIELDS, open_pose_table
 from gesture_spotting.io.tables import writing
 from gesture_spotting.pose.settings import MAX_PEOPLE
@@ -96,7 +96,7 @@ def read_label_column(
         for rows, block in poses.blocks():
             for row, (line, (cell,)) in enumerate(poses.label_cells(rows, block)):
                 if rows.occupied[row]:
-                    name = "" if cell.casefold() in _NO_GESTURE else gesture_name(cell, f"{path}, line {line}")
+                    name = "" if folded(cell) in _NO_GESTURE else gesture_name(cell, f"{path}, line {line}")
                     marks.setdefault(int(rows.people[row]), []).append((float(rows.times[row]), name))
     labels = []
     for person, own in marks.items():

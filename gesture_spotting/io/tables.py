@@ -8,6 +8,7 @@ import io
 import itertools
 import math
 import re
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -29,8 +30,9 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 _BLOCK_LINES = 4096
 _MISSING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):([0-5]\d(?:[.,]\d+)?)")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ ',.\u00a0\u202f\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ ',.\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _DECIMAL_OR_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_PLAIN_DECIMAL = re.compile(r"([.,])(?:\d{1,2}|\d{4,})$|(?:^[+-]?0|\d{4}|:\d\d)([.,])\d+$")
 
 Line = tuple[int, str]  # its number and text
 
@@ -73,7 +75,7 @@ class Table:
         rows, width = [], len(self.columns)
         for line, text in lines:
             cells = split(text, self.delimiter)
-            if not any(cells) or (text.startswith("#") and len(cells) < width):
+            if not any(cells) or (cells[0].startswith("#") and not any(cells[1:])):
                 continue
             if any(cells[width:]) or (len(cells) < at_least and any(cells[2:])):
                 raise self.error(
@@ -189,10 +191,9 @@ def _doubtful_marks(cells: Sequence[str], delimiter: str) -> str:
     text = "".join(cells)
     if "," not in text:
         return ""
-    if "." in text:
-        return ".,"
-    commas_are_decimal = delimiter == ";" or any("," in cell and not _GROUPED.fullmatch(cell) for cell in cells)
-    return "" if commas_are_decimal else ","
+    if plainly_decimal := {found[1] or found[2] for found in map(_PLAIN_DECIMAL.search, cells) if found}:
+        return ".," if len(plainly_decimal) > 1 else {".": ",", ",": "."}[plainly_decimal.pop()]
+    return "" if delimiter == ";" and "." not in text else ".,"
 
 
 def _number(cell: str, doubtful_marks: str) -> float:
@@ -200,7 +201,7 @@ def _number(cell: str, doubtful_marks: str) -> float:
         return math.nan
     if clock := _CLOCK.fullmatch(cell):
         return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
-    cell = cell.replace("\u2212", "-")
+    cell = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
     if grouped := _GROUPED.fullmatch(cell):
         if not _DECIMAL_OR_GROUPED.fullmatch(cell):
             cell = cell.replace(grouped[1], "")

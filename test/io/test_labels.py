@@ -17,6 +17,7 @@ SAME = {
     "durations": "onset,duration,label\n1.5,0.75,wave\n62.5,0,止まれ\n",
     "unsorted, repeated": "start,end,label\n62.5,62.5,止まれ\n1.5,2.25,wave\n1.5,2.25,wave\n",
     "Audacity": "1.500000\t2.250000\twave\n\\\t100.0\t2000.0\n62.500000\t62.500000\t止まれ\n",
+    "Audacity, resaved": "Visit 3\n\n1.5\t2.25\twave\t\n62.5\t62.5\t止まれ\t\n",
     "Audacity, decimal commas": "1,500000\t2,250000\twave\n62,500000\t62,500000\t止まれ\n",
     "ELAN": (
         "default\t\t00:00:01.500\t1.5\t00:00:02.250\t2.25\t00:00:00.750\t0.75\twave\n"
@@ -36,6 +37,8 @@ REFUSED = {
     "line 3: the label is empty": "start,end,label\n1,2,wave\n3,4,\n",
     "line 2: 5 cells under 3": "start,end,label\n1,5,2,5,wave\n",
     "line 2: start is 'soon'": "start,end,label\nsoon,2,wave\n",
+    "line 1: start is '#REF!'": "#REF!\t2\twave\n3\t4\tstop\n",
+    "line 2: start is '#N/A!'": "start,end,label,person\n#N/A!,2,wave\n",
     "line 2: start is '1.234', which is ambiguous": "start;end;label\n1.234;1.240,5;wave\n",
     "line 2: start is '1,234', which is ambiguous": 'start,end,label\n"1,234","1,240",wave\n',
     "line 2: start is '0:00:01:12'": "start,end,label\n0:00:01:12,5,wave\n",
@@ -58,6 +61,12 @@ def test_each_fault_is_named(tmp_path, cause):
     (tmp_path / "a.txt").write_text(REFUSED[cause])
     with pytest.raises(GestureSpottingError, match=f"a.txt.*{cause}"):
         read_labels(tmp_path / "a.txt")
+
+
+@pytest.mark.parametrize("rows", ['64.125,"1,240.5",wave', '"64,125","1.240,5",wave', '"64,125","1 240,5",wave'])
+def test_digit_grouping_is_read_where_the_decimal_mark_is_plain(tmp_path, rows):
+    (tmp_path / "a.txt").write_text(f"start,end,label\n{rows}")
+    assert read_labels(tmp_path / "a.txt") == [Label(64.125, 1240.5, "wave")]
 
 
 @given(name=st.text("=+-@'\",;#<a1é手", min_size=1, max_size=6), person=st.none() | st.integers(0, 9))
