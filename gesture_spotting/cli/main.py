@@ -11,9 +11,16 @@ import typer
 
 from gesture_spotting.cli.demo import demo
 from gesture_spotting.cli.discover import discover, train_discovered
+from gesture_spotting.cli.doctor import doctor
+from gesture_spotting.cli.evaluate import evaluate
 from gesture_spotting.cli.extract import extract
 from gesture_spotting.cli.fetch_weights import fetch_weights
+from gesture_spotting.cli.forget import forget
+from gesture_spotting.cli.inspect import inspect
+from gesture_spotting.cli.spot import spot
+from gesture_spotting.cli.teach import teach
 from gesture_spotting.cli.terminal import describe, log_to_terminal
+from gesture_spotting.cli.train import train
 from gesture_spotting.errors import GestureSpottingError
 
 app = typer.Typer(
@@ -24,10 +31,17 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(demo)
+app.command()(spot)
 app.command()(extract)
+app.command()(train)
+app.command()(evaluate)
+app.command()(teach)
+app.command()(forget)
+app.command()(inspect)
 app.command()(discover)
 app.command()(train_discovered)
 app.command()(fetch_weights)
+app.command()(doctor)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

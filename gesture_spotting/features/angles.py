@@ -36,7 +36,7 @@ _FINGERS = _sided(
 )
 _SEGMENTS = [segment for part in (_TRUNK, *_ARMS, *_LEGS, *_HANDS, *_FINGERS) for segment in part]
 _TAILS, _HEADS = np.array([[_POINTS[point] for point in segment.split(">")] for segment in _SEGMENTS]).T
-_MOVING = [_TRUNK[0], *_ARMS[0][:3], *_ARMS[1][:3], *_LEGS[0], *_LEGS[1]]
+_MOVING = [_TRUNK[0], *_ARMS[0][:3], *_ARMS[1][:3], *_LEGS[0], *_LEGS[1], *_FINGERS[0][::4], *_FINGERS[1][::4]]
 
 
 def _rows(segments: list[str]) -> Ints:
@@ -50,7 +50,9 @@ def _columns(segments: list[str], *, speed: bool = False) -> Ints:
 
 _UPPER_ARMS, _FOREARMS, _REACHES = (_rows([arm[k] for arm in _ARMS]) for k in range(3))
 _ACROSS, _MOVING_ROWS = _rows(_TRUNK[2:]), _rows(_MOVING)
-_TRAVEL = 3 * (len(_SEGMENTS) + len(_MOVING)) + np.arange(4)
+_FINGER_ROWS = np.array([_rows(fingers) for fingers in _FINGERS])
+_HAND_SHAPES = 3 * (len(_SEGMENTS) + len(_MOVING)) + np.arange(12).reshape(2, 6)
+_TRAVEL = _HAND_SHAPES.max() + 1 + np.arange(4)
 
 LIMB_COLUMNS = {
     "left_arm": _columns(_ARMS[0][:2]),
@@ -77,13 +79,23 @@ def limb_angles(joints: Floats) -> Floats:
     step = (centres[:, :1] - centres[earlier, :1]) @ turn
     spin = turn[:, 0, 0] * turn[earlier, 0, 1] - turn[:, 0, 1] * turn[earlier, 0, 0]
     travel = np.tanh(3 * np.concatenate([step[:, 0], spin[:, None] / 3], axis=1))
-    return np.concatenate(
-        [directions.reshape(count, -1), (moving - moving[earlier]).reshape(count, -1), travel], axis=1
-    )
+    parts = (directions, moving - moving[earlier], _hand_shapes(directions[:, _FINGER_ROWS]), travel)
+    return np.concatenate([part.reshape(count, -1) for part in parts], axis=1)
+
+
+def _hand_shapes(fingers: Floats) -> Floats:
+    """From the directions (T, 2, 6, 3) in each hand: which way its palm faces, and how straight three fingers are."""
+    along, across = fingers[:, :, 0], fingers[:, :, 1]
+    palm = along[..., [1, 2, 0]] * across[..., [2, 0, 1]] - along[..., [2, 0, 1]] * across[..., [1, 2, 0]]
+    return np.concatenate([palm, np.einsum("thfk,thk->thf", fingers[:, :, 3:], along)], axis=2)
+
+
+def body_axes(joints: Floats) -> Floats:
+    """Matrices (T, 3, 3) whose columns are the person's forward, left and up."""
+    return _turn_to_face(joints[:, _HEADS[_ACROSS]] - joints[:, _TAILS[_ACROSS]])
 
 
 def _turn_to_face(across: Floats) -> Floats:
-    """Matrices (T, 3, 3) whose columns are the person's forward, left and up, from their shoulder and hip lines."""
     leftward = np.where(np.isnan(across), 0, across).sum(axis=1)
     heading = np.arctan2(-leftward[:, 0], leftward[:, 1] - 1e-6)
     turn = np.zeros((len(across), 3, 3), np.float32)
@@ -121,7 +133,7 @@ DESCRIPTORS = {
             "trunk_and_legs_speed": np.r_[_columns([_TRUNK[0], *_LEGS[0], *_LEGS[1]], speed=True), _TRAVEL],
             **{f"{side}_arm": _columns(arm) for side, arm in zip(SIDES, _ARMS, strict=True)},
             **{f"{side}_arm_speed": _columns(arm[:3], speed=True) for side, arm in zip(SIDES, _ARMS, strict=True)},
-            **{f"{side}_fingers": _columns(fingers) for side, fingers in zip(SIDES, _FINGERS, strict=True)},
+            **{f"{side}_hand": np.r_[_columns(_FINGERS[k]), _HAND_SHAPES[k]] for k, side in enumerate(SIDES)},
         },
     ),
 }

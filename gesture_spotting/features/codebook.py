@@ -38,14 +38,16 @@ class Codebook:
     def encode(self, angles: Floats) -> Floats:
         """Codewords (T, K). Each stream's sum to one, or are all zero if none of its angles was seen."""
         columns, terms, bias, sizes, starts = self._all_streams
-        used = angles[:, columns]
+        used = angles.T[columns]
         seen = ~np.isnan(used)
-        filled = np.where(seen, used, 0)
-        energy = np.concatenate([filled * filled, filled, seen], axis=1) @ terms
-        log_joint = energy + bias
-        log_joint -= np.maximum.reduceat(log_joint, starts, axis=1).repeat(sizes, axis=1)
-        odds = np.exp(np.maximum(log_joint, -20))
-        return np.asarray(odds * (energy != 0) / np.add.reduceat(odds, starts, axis=1).repeat(sizes, axis=1))
+        used[~seen] = 0
+        energy = terms @ np.concatenate([used * used, used, seen])
+        odds = energy + bias
+        odds -= np.maximum.reduceat(odds, starts).repeat(sizes, axis=0)
+        np.exp(np.maximum(odds, -20, out=odds), out=odds)
+        odds /= np.add.reduceat(odds, starts).repeat(sizes, axis=0)
+        odds *= energy != 0
+        return np.asarray(odds.T)
 
     @cached_property
     def _all_streams(self) -> tuple[Ints, Floats, Floats, Ints, Ints]:
@@ -60,5 +62,5 @@ class Codebook:
             terms[:, row : row + len(means), start : start + len(mixture)] = block
             row += len(means)
         bias = np.log(np.concatenate([mixture.weights for mixture in self.mixtures.values()]))
-        matrix, bias = ((x / self.softness).astype(np.float32) for x in (terms.reshape(-1, len(self)), bias))
+        matrix, bias = ((x / self.softness).astype(np.float32) for x in (terms.reshape(-1, len(self)).T, bias[:, None]))
         return columns, matrix, bias, sizes, starts

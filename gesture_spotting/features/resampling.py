@@ -60,3 +60,8 @@ def unbroken_runs(track: Track) -> Iterator[tuple[Floats, Floats]]:
 def resample(times: Floats, joints: Floats) -> tuple[Floats, Floats]:
     """A whole unbroken run as ticks: their times and poses."""
     return Resampler(float(times[0]), joints[0]).push(times, joints)[:2]
+
+
+def track_of(joints: Floats, start: float = 0.0) -> Track:
+    """Ticks (T, J, 3) as a track."""
+    return Track(0, start + np.arange(len(joints)) / RATE, joints, np.isfinite(joints[:, :, 0]).astype(np.float32))

@@ -16,8 +16,9 @@ SURE = 0.9  # confidence that needs no waiting
 BRIEF_WAIT = 4  # ticks that a less sure candidate is watched
 LONGEST_WAIT = 12  # ... and while a longer gesture that may contain it is ahead
 RELEASE = 6  # ticks within which the same gesture, not begun anew, is still the same performance
-SCORE_RANGE = 8.0  # no state scores further than this below a tick's best, so that one bad pose ends nothing
-ONSET = 0.3
+SCORE_RANGE = 6.0  # no state scores further than this below a tick's best, so that one bad pose ends nothing
+ONSET = 0.5
+P = dict(own=1, stale=99, early=3, sure=0.88, wait=12, hold=1, late=6, gap=6, onset=0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,23 +73,28 @@ class Endpointer:
         return (self._weigh(gesture, int(self.viterbi.entries[best]), now), False) if gesture >= 0 else None
 
     def _decide(self, min_confidence: float) -> Candidate | None:
-        scores, now, pending = self.viterbi.scores, self.viterbi.tick - 1, self._pending
-        best = int(scores.argmax())
+        now, pending = self.viterbi.tick - 1, self._pending
+        best = int(self.viterbi.scores.argmax())
         if best < self.network.fillers and pending is None:
             return None
         candidate = self._candidate(now)
-        if candidate is None:
+        if pending and (candidate is None or candidate.gesture != pending.gesture):
             self._pending = None
-            return self._report(pending, now) if pending and pending.confidence >= min_confidence else None
-        if pending and pending.gesture == candidate.gesture:
-            surer = max(pending, candidate, key=lambda c: c.confidence)
-            candidate = replace(surer, end=now, opened=pending.opened)
+            unopposed = self.network.gesture_of[best] != pending.gesture or candidate is None and P["own"]
+            if unopposed and now - pending.opened <= P["stale"] and pending.confidence >= min_confidence:
+                return self._report(pending, now)
+        elif pending and candidate:
+            candidate = replace(candidate, opened=pending.opened)
+        if candidate is None:
+            return None
         self._pending = candidate
-        rival_ahead = self.network.gesture_of[best] != candidate.gesture
-        wait = LONGEST_WAIT if rival_ahead else 0 if candidate.confidence >= SURE else BRIEF_WAIT
-        if now - candidate.opened >= wait and candidate.confidence >= min_confidence:
-            return self._report(candidate, now)
-        return None
+        if self.network.gesture_of[best] != candidate.gesture and now - candidate.opened < LONGEST_WAIT:
+            return None
+        waited = now - candidate.opened
+        if best != self.network.lasts[candidate.gesture] and waited < P["early"]:
+            return None
+        needed = min_confidence + max(P["sure"] - min_confidence, 0) * max(1 - waited / P["wait"], 0)
+        return self._report(candidate, now) if candidate.confidence >= needed else None
 
     def _candidate(self, now: int) -> Candidate | None:
         """The gesture whose ending beats the transition model, unless that performance has been reported."""
@@ -97,8 +103,16 @@ class Endpointer:
         if scores[state] <= scores[: self.network.fillers].max():
             return None
         gesture, start, last = int(self.network.gesture_of[state]), int(self.viterbi.entries[state]), self._reported
-        if last and last.gesture == gesture and start - last.end <= RELEASE:
-            if start <= last.opened or self._recent(start, now)[:, self.network.firsts[gesture]].max() < ONSET:
+        if scores[state] < scores[self.network.firsts[gesture] : state + 1].max():
+            return None
+        if last and last.gesture == gesture and start - last.end <= P["gap"]:
+            if (
+                start <= last.opened
+                or self._recent(start, now)[:, self.network.firsts[gesture] : self.network.lasts[gesture] - 1]
+                .sum(1)
+                .max()
+                < P["onset"]
+            ):
                 self._reported = replace(last, end=now)
                 return None
         return self._weigh(gesture, start, now)
@@ -118,7 +132,11 @@ class Endpointer:
         """Check a candidate as a whole: how likely the gesture was throughout and of late, and its weakest phase."""
         own = self._recent(start, now)[:, self.network.firsts[gesture] : self.network.lasts[gesture] + 1]
         support = own.sum(axis=1)
-        phases = own.max(axis=0)[: own.shape[1] - self.group.gestures[gesture].endings + 1]
-        evidence = np.array([support.mean(), support[-4:].mean(), phases.mean(), math.log(len(support) / 15), 1.0])
+        phases = own.max(axis=0)[: own.shape[1] - 1 + P["hold"]]
+        evidence = np.array([_logit(support.mean()), _logit(support[-P["late"] :].mean()), phases.mean(), 1.0])
         confidence = 0.5 + 0.5 * math.tanh(float(evidence @ self.group.calibration) / 2)
         return Candidate(gesture, start, now, evidence, confidence, now)
+
+
+def _logit(probability: float) -> float:
+    return math.log((probability + 0.01) / (1.01 - probability))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,9 @@ class SymbolTable:
             return np.asarray(self.log_outputs[codewords.argmax(axis=1)] * codewords.any(axis=1, keepdims=True))
 
         return score
+
+    def reordered(self, states: Ints) -> SymbolTable:
+        return SymbolTable(self.log_outputs[:, states])
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,10 @@ class StateNetwork:
             return log_softmax(hidden @ self.weights[-1] + self.biases[-1])
 
         return score
+
+    def reordered(self, states: Ints) -> StateNetwork:
+        weights, biases = ((*each[:-1], each[-1][..., states]) for each in (self.weights, self.biases))
+        return replace(self, weights=weights, biases=biases)
 
 
 def taps(sequence: Floats, dilation: int) -> Floats:

@@ -1,0 +1,44 @@
+"""A coarse view of a pose, for finding and comparing examples: which way each limb and the trunk point."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.ndimage import median_filter
+
+from gesture_spotting.body import Floats
+from gesture_spotting.features.angles import LIMB_COLUMNS, limb_angles
+
+_COLUMNS = np.concatenate(list(LIMB_COLUMNS.values()))
+_ENDS = np.cumsum([len(columns) for columns in LIMB_COLUMNS.values()])
+LIMBS = {limb: slice(end - len(LIMB_COLUMNS[limb]), end) for limb, end in zip(LIMB_COLUMNS, _ENDS, strict=True)}
+
+STANDING = np.tile(np.float32([0, 0, -1]), len(_COLUMNS) // 3)
+STANDING[LIMBS["trunk"]] *= -1
+_WEIGHTS = np.ones_like(STANDING)
+_WEIGHTS[LIMBS["trunk"]] = 1.5
+
+_SIGNATURE_POINTS = 6
+
+
+def postures(joints: Floats) -> Floats:
+    """(T, J, 3) to (T, P), free of one-tick glitches. A limb that is out of view counts as hanging."""
+    angles = limb_angles(joints)[:, _COLUMNS]
+    return np.asarray(median_filter(np.where(np.isnan(angles), STANDING, angles), size=(3, 1), mode="nearest"))
+
+
+def apart(first: Floats, second: Floats) -> Floats:
+    """The distance between postures. One straight arm lifted to the horizontal is 2."""
+    return np.asarray(np.linalg.norm((first - second) * _WEIGHTS, axis=-1))
+
+
+def progress(posture: Floats) -> Floats:
+    """From 0 to 1 through a movement, half by the clock and half by the way covered."""
+    steps = apart(posture[1:], posture[:-1]) + 1e-6
+    covered = np.r_[0, np.cumsum(steps + steps.mean() if len(steps) else steps)]
+    return np.asarray(covered / max(covered[-1], 1e-6))
+
+
+def signature(posture: Floats) -> Floats:
+    """A movement as one vector, whose distance to another is their postures' root-mean-square distance."""
+    marks = np.searchsorted(progress(posture), np.linspace(0.25, 0.999, _SIGNATURE_POINTS))
+    return np.asarray((posture[np.minimum(marks, len(posture) - 1)] * _WEIGHTS).ravel() / np.sqrt(_SIGNATURE_POINTS))

@@ -1,0 +1,120 @@
+"""Adding a gesture to a finished model, and taking one away."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from gesture_spotting.body import Label, Recording, Track
+from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.features.resampling import track_of
+from gesture_spotting.io.labels import folded, gesture_name
+from gesture_spotting.spotting import Model, spot_tracks
+from gesture_spotting.spotting.model import Group
+from gesture_spotting.spotting.scorers import StateNetwork
+from gesture_spotting.training.corpus import Example, Take, examples_by_name, locate
+from gesture_spotting.training.hybrid import GroupTrainer
+from gesture_spotting.training.knobs import K
+from gesture_spotting.training.posture import apart
+from gesture_spotting.training.review import odd_examples
+
+TAUGHT = "taught"  # the group of all taught gestures; the other groups are never touched
+_LEAST_MOVEMENT = 0.45  # between postures; a person standing still stays under it
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    model: Model
+    examples: int  # how many performances were found
+    warnings: list[str]
+
+
+def teach(model: Model, name: str, tracks: Iterable[Track], seed: int = 0) -> Lesson:
+    """Learn a gesture from tracks that each show it once, or several times with pauses.
+
+    It is learned together with those taught before, from the examples that the model keeps of them. Teaching one of
+    those again replaces it.
+    """
+    name = gesture_name(name, "the gesture's name")
+    fixed = tuple(group for group in model.groups if group.name != TAUGHT)
+    if clash := next((g.name for group in fixed for g in group.gestures if folded(g.name) == folded(name)), None):
+        raise GestureSpottingError(f"the model already knows {clash!r}; forget it first, or choose another name")
+    shown = [take for take in _takes(name, tracks) if any(map(_moves, take.examples))]
+    if not shown:
+        raise GestureSpottingError(f"no example of {name!r} was found: start at rest, in view, and then make it")
+
+    earlier, ignored = [], []
+    for group in model.groups:
+        for gesture in group.gestures:
+            if group.name != TAUGHT:
+                ignored += [Take(gesture.name, track_of(joints).times, joints) for joints in gesture.examples]
+            elif folded(gesture.name) != folded(name):
+                earlier += _takes(gesture.name, [track_of(joints) for joints in gesture.examples])
+    examples = examples_by_name(shown)
+    alike = _resembled(model, name, examples[name])
+    takes = [*shown, *earlier, *(take for take in ignored if take.source not in alike)]
+    with threadpool_limits(1):
+        trainer = GroupTrainer(TAUGHT, takes, model.codebook, seed, start=_starting_point(model))
+        taught = trainer.learn(takes, K["teach"] + 10 * len(examples_by_name(earlier)))
+
+    warnings = [f"{name} resembles {other}, which may be reported with it or in its place" for other in alike]
+    warnings += [f"the examples disagree: {sentence}" for sentence in odd_examples(examples)]
+    if len(examples[name]) < 3:
+        warnings.append(f"found only {len(examples[name])} of the three examples that it takes; rest between repeats")
+    return Lesson(replace(model, groups=(*fixed, taught)), len(examples[name]), warnings)
+
+
+def forget(model: Model, name: str) -> Model:
+    """The model without a gesture, whose motion it now passes over."""
+    if name not in model.gestures:
+        raise GestureSpottingError(f"the model knows no {name!r}, only {', '.join(model.gestures)}")
+    if len(model.gestures) == 1:
+        raise GestureSpottingError(f"{name!r} is the model's only gesture")
+    groups = (without(group, {name}) for group in model.groups)
+    return replace(model, groups=tuple(group for group in groups if group.gestures))
+
+
+def without(group: Group, names: set[str]) -> Group:
+    """The states of these gestures join the transition model, so that their motion is not taken for another's."""
+    dropped = [index for index, gesture in enumerate(group.gestures) if gesture.name in names]
+    passed_over = np.isin(group.network.gesture_of, [-1, *dropped])
+    return replace(
+        group,
+        gestures=tuple(gesture for gesture in group.gestures if gesture.name not in names),
+        transition_stay=np.exp(group.network.log_stay[passed_over]),
+        scorer=group.scorer.reordered(np.argsort(~passed_over, kind="stable")),
+    )
+
+
+def _takes(name: str, tracks: Iterable[Track]) -> list[Take]:
+    clips = [track for track in tracks if len(track)]
+    return locate(
+        Recording(f"example {number}", track, (Label(track.times[0], track.times[-1], name),), is_clip=True)
+        for number, track in enumerate(clips, start=1)
+    )
+
+
+def _moves(example: Example) -> bool:
+    return bool(apart(example.take.posture, example.take.posture[example.start]).max() > _LEAST_MOVEMENT)
+
+
+def _resembled(model: Model, name: str, examples: Sequence[Example]) -> list[str]:
+    """The known gestures that at least half of the examples set off."""
+    events = {take: spot_tracks(model, [take.as_recording().track]) for take in {e.take: None for e in examples}}
+    heard = Counter(
+        label
+        for e in examples
+        for label in {
+            x.label for x in events[e.take] if e.take.times[e.start] <= x.time <= e.take.times[e.end - 1] + 0.5
+        }
+    )
+    return sorted(label for label, times in heard.items() if 2 * times >= len(examples) and label != name)
+
+
+def _starting_point(model: Model) -> StateNetwork | None:
+    """A network that has already learned how people differ, which three examples cannot show."""
+    return next((group.scorer for group in model.groups if isinstance(group.scorer, StateNetwork)), None)

@@ -1,0 +1,114 @@
+"""From recordings to a calibrated model and an account of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from threadpoolctl import threadpool_limits
+
+from gesture_spotting.body import Recording
+from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.evaluation import Evaluation, evaluate
+from gesture_spotting.features import Codebook
+from gesture_spotting.spotting import Model, SpotterSettings
+from gesture_spotting.spotting.model import Group
+from gesture_spotting.training.calibration import calibrate
+from gesture_spotting.training.corpus import Take, examples_by_name, locate
+from gesture_spotting.training.holdout import hold_out
+from gesture_spotting.training.hybrid import GroupTrainer, limb_codebook, usual_steps
+from gesture_spotting.training.knobs import K
+from gesture_spotting.training.review import confusable_pairs, odd_examples
+
+Progress = Callable[[float], None]  # is told the share of the work that is done
+METHODS = ("default", "paper")
+MAX_GESTURES = 250
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    model: Model
+    examples: dict[str, int]  # how many of each gesture were found
+    expected: Evaluation  # of an earlier stage of the model, on examples that it had not seen; may be empty
+    confusable: list[tuple[str, str]]
+    odd: list[str]  # a sentence for each example that is unlike the others of its gesture
+
+
+def train(
+    recordings: Iterable[Recording], method: str = "default", seed: int = 0, progress: Progress = lambda _: None
+) -> Training:
+    """Learn every labelled gesture. The same recordings and seed give the same model."""
+    if method not in METHODS:
+        raise GestureSpottingError(f"there is no method {method!r}; choose {' or '.join(METHODS)}")
+    if seed < 0:
+        raise GestureSpottingError(f"the seed must be 0 or more, not {seed}")
+    takes = _checked_takes(list(recordings))
+    # These matrices are too small for threads to pay, and one thread adds in the same order on any machine.
+    with threadpool_limits(1):
+        model, expected = (_train_paper if method == "paper" else _train_default)(takes, seed, progress)
+    examples = examples_by_name(takes)
+    counts = {name: len(each) for name, each in examples.items()}
+    model = replace(model, notes={"method": method, "seed": str(seed), "examples": str(sum(counts.values()))})
+    return Training(model, counts, expected, confusable_pairs(examples, expected), odd_examples(examples))
+
+
+def leave_each_out(
+    people: Mapping[str, Sequence[Recording]], method: str, seed: int, settings: SpotterSettings, progress: Progress
+) -> Evaluation:
+    """Each person's recordings, scored by a model trained on everybody else's."""
+    if len(people) < 2:
+        raise GestureSpottingError("leaving one out takes two people or more; give each a folder")
+    trials = []
+    for done, (person, own) in enumerate(people.items(), start=1):
+        others = [recording for name, each in people.items() if name != person for recording in each]
+        trials += evaluate(train(others, method, seed).model, own, settings).trials
+        progress(done / len(people))
+    return Evaluation(trials)
+
+
+def train_group(
+    name: str, takes: Sequence[Take], codebook: Codebook, seed: int, steps: int, progress: Progress
+) -> tuple[Group, Evaluation]:
+    """Learn without some examples, calibrate on those, and then go on learning with all."""
+    trainer, done = GroupTrainer(name, takes, codebook, seed), count(1)
+    kept, held = hold_out(takes)
+    first = int(K["first"] * steps)
+    probe = trainer.learn(kept, first, lambda: progress(next(done) / steps))
+    probe = replace(probe, calibration=calibrate(probe, codebook, held))
+    group = trainer.learn(takes, steps - first, lambda: progress(next(done) / steps))
+    return replace(group, calibration=probe.calibration), _expected(Model(codebook, (probe,)), held)
+
+
+def _train_default(takes: Sequence[Take], seed: int, progress: Progress) -> tuple[Model, Evaluation]:
+    codebook = limb_codebook(takes, seed)
+    group, expected = train_group("gestures", takes, codebook, seed, usual_steps(takes), progress)
+    return Model(codebook, (group,)), expected
+
+
+def _train_paper(takes: Sequence[Take], seed: int, progress: Progress) -> tuple[Model, Evaluation]:
+    from gesture_spotting.training.paper import fit_paper  # hmmlearn is for this method alone
+
+    kept, held = hold_out(takes)
+    codebook, probe = fit_paper(kept, seed)
+    probe = replace(probe, calibration=calibrate(probe, codebook, held, strangers=0))
+    expected = _expected(Model(codebook, (probe,)), held)
+    progress(0.45)
+    codebook, group = fit_paper(takes, seed)
+    return Model(codebook, (replace(group, calibration=probe.calibration),)), expected
+
+
+def _expected(model: Model, held: Sequence[Take]) -> Evaluation:
+    return evaluate(model, [take.as_recording() for take in held])
+
+
+def _checked_takes(recordings: Sequence[Recording]) -> list[Take]:
+    names = {label.name for recording in recordings for label in recording.labels}
+    if not names:
+        raise GestureSpottingError("no gesture to learn: put clips in folders named for them, or add labels files")
+    if len(names) > MAX_GESTURES:
+        raise GestureSpottingError(f"{len(names)} different labels, but a model holds at most {MAX_GESTURES} gestures")
+    takes = locate(recordings)
+    if missing := names - examples_by_name(takes).keys():
+        raise GestureSpottingError(f"no example of {min(missing)!r} shows a person for 0.2 s or more")
+    return takes
