@@ -87,6 +87,6 @@ def _one_to_one(truth: list[Label], found: list[Label]) -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    for task in sys.argv[1:] or ["spotting", "scaling"]:
+    for task in sys.argv[1:] or ["scaling", "spotting"]:
         with tempfile.TemporaryDirectory() as folder:
             {"spotting": spotting, "scaling": scaling}[task](Path(folder))

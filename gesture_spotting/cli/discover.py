@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gesture_spotting.cli.common import Sources, with_source_options
+from gesture_spotting.cli.models import NewModel, Seed, check_new_model
 from gesture_spotting.cli.reading import Reading
-from gesture_spotting.cli.terminal import printable
+from gesture_spotting.cli.terminal import printable, progress
 from gesture_spotting.errors import GestureSpottingError
 
 if TYPE_CHECKING:
     from gesture_spotting.body import Track
-
-Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
 
 logger = logging.getLogger(__name__)
 
@@ -61,16 +60,17 @@ def discover(
 
 def train_discovered(
     folder: Annotated[Path, typer.Argument(help="The folder that `discover` wrote, with names.yaml filled in.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model to write, NAME.npz.")],
+    output: NewModel,
     seed: Seed = 0,
 ) -> None:
     """Train a model on the discovered gestures that you have named, with all other motion as background."""
     from gesture_spotting.discovery.folder import named_recordings
     from gesture_spotting.training import train
 
-    if output.suffix != ".npz":
-        raise GestureSpottingError(f"a model's name ends in .npz, unlike {output}")
-    model = train(named_recordings(folder), seed=seed).model
+    check_new_model(output)
+    recordings = named_recordings(folder)
+    with progress("training", 1) as show:
+        model = train(recordings, seed=seed, progress=show).model
     model.save(output)
     print(printable(f"{output} spots {', '.join(model.gestures)}"))
 

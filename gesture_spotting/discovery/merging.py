@@ -37,9 +37,11 @@ def merge(trajectory: Trajectory, excursions: list[Span]) -> Merged:
     paths = [trajectory.poses[span.ticks] for span in excursions]
     distances = warped_distances(paths)
     clusters, lengths = cluster(distances)
+    # Where gestures come many times each, a mere pair is two slips of one of them.
+    fewest = MIN_REPEATS + (np.median(np.bincount(clusters)[clusters]) > 3 * MIN_REPEATS)
     examples: dict[Span, float] = {}
     for members in (np.flatnonzero(clusters == k) for k in np.unique(clusters)):
-        if len(members) >= MIN_REPEATS:
+        if len(members) >= fewest:
             spreads = np.median(np.sort(distances[np.ix_(members, members)])[:, 1:], axis=1)
             typical, spread = members[spreads.argmin()], spreads.min()
             outsiders = np.sort(np.delete(distances[typical], members))[:_NEIGHBOUR]
@@ -93,7 +95,7 @@ def cluster(distances: Floats) -> tuple[Ints, dict[int, float]]:
     tree = linkage(squareform(distances / np.sqrt(local * local[:, None]), checks=False), "ward")
     sizes = range(1, min(len(distances), _MAX_GESTURES) + 1)
     cuts = {size: fcluster(tree, size, "maxclust") for size in sizes}
-    prior = float(np.quantile(ranked[:, 1], 0.4)) ** 2
+    prior = max(float(np.quantile(ranked[:, 1], 0.4)), 2 * _GRAIN) ** 2  # a looped recording repeats itself exactly
     lengths = {size: _description_length(distances**2, clusters, prior) for size, clusters in cuts.items()}
     return cuts[min(lengths, key=lengths.__getitem__)], lengths
 

@@ -36,9 +36,7 @@ def best_view(joints: Floats) -> float:
     """The view, from nearly in front or from the side, that shows most of the motion in (T, joints, 3)."""
     limbs = joints - joints[:, SHOULDERS].mean(axis=1, keepdims=True)
     moves = np.nan_to_num(limbs - limbs[0])
-    return max(
-        (20.0, 65.0), key=lambda view: project(moves, view)[..., 0].var(axis=0).sum() * (1.5 if view < 45 else 1)
-    )
+    return max((20.0, 65.0), key=lambda view: project(moves, view)[..., 0].var(axis=0).sum() * (3 if view < 45 else 1))
 
 
 def draw_strip(axes: Axes, track: Track, *, figures: int = 8) -> None:
