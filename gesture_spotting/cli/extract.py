@@ -96,6 +96,7 @@ def _copy_labels(source: Path, output: Path, reading: Reading) -> None:
     labels = labels_of(source, reading.settings)
     if labels is None:
         return
+    output.parent.mkdir(parents=True, exist_ok=True)
     if (existing := find_labels(output)) is None:
         write_labels(labels_path(output), labels)
     elif read_labels(existing) != labels:

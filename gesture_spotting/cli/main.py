@@ -21,6 +21,7 @@ from gesture_spotting.cli.spot import spot
 from gesture_spotting.cli.teach import teach
 from gesture_spotting.cli.terminal import describe, log_to_terminal
 from gesture_spotting.cli.train import train
+from gesture_spotting.cli.train_shipped import train_shipped
 from gesture_spotting.errors import GestureSpottingError
 
 app = typer.Typer(
@@ -40,6 +41,7 @@ app.command()(forget)
 app.command()(inspect)
 app.command()(discover)
 app.command()(train_discovered)
+app.command()(train_shipped)
 app.command()(fetch_weights)
 app.command()(doctor)
 

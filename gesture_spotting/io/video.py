@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from gesture_spotting.atomic import replacing
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.containers import declared_size
 from gesture_spotting.io.shots import Shot
@@ -18,6 +19,7 @@ from gesture_spotting.pose.camera import Image
 from gesture_spotting.pose.settings import check_image_size
 
 SUFFIXES = (".mp4", ".m4v", ".mov", ".3gp", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".mts", ".wmv", ".ogv", ".flv")
+WRITABLE = (".mp4", ".mov", ".avi", ".mkv")
 
 
 def is_video(path: Path) -> bool:
@@ -79,3 +81,38 @@ def _opened(path: Path) -> Iterator[cv2.VideoCapture]:
         yield capture
     finally:
         capture.release()
+
+
+@contextmanager
+def writing_video(path: Path, rate: float) -> Iterator[Callable[[float, Image], None]]:
+    """Yield a function that adds an image at a time. Images are repeated or left out to keep a constant rate."""
+    if path.suffix.lower() not in WRITABLE:
+        raise GestureSpottingError(f"{path}: a video's name must end in {', '.join(WRITABLE)}")
+    silence_opencv()
+    writer, size, count, due = cv2.VideoWriter(), (0, 0), 0, -math.inf
+
+    def add(time: float, image: Image) -> None:
+        nonlocal size, count, due
+        if not count:
+            size = image.shape[1] // 2 * 2, image.shape[0] // 2 * 2  # the codec needs even sides
+            writer.open(str(draft.absolute()), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"mp4v"), rate, size)
+        due = due if -2 / rate <= time - due < 2 else time  # a jump of the clock is a cut
+        while due < time + 0.5 / rate:
+            writer.write(cv2.resize(image, size))
+            count, due = count + 1, due + 1 / rate
+
+    with replacing(path) as draft:
+        try:
+            yield add
+        finally:
+            writer.release()
+        if not _holds(draft, count):  # OpenCV's writer reports no fault
+            raise GestureSpottingError(f"{path}: the video could not be written; is the disk full?")
+
+
+def _holds(path: Path, count: int) -> bool:
+    try:
+        with _opened(path) as capture:
+            return abs(capture.get(cv2.CAP_PROP_FRAME_COUNT) - count) <= 1
+    except (GestureSpottingError, FileNotFoundError):
+        return False

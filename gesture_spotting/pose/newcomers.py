@@ -23,6 +23,7 @@ from gesture_spotting.pose.sighting import FRAMEWORK, NOSE, TORSO, Sighting
 PRESENCES = (0.5, 0.9)  # needed in the first crop, and in the one that the landmark network then chooses itself
 SURE_LOGIT = 2.5
 CONFIRMING_LOGIT = 1.3
+CLOSE_UP = 2.0  # metres within which a head and shoulders fill the view, and the detector is seldom sure
 
 
 class Newcomers:
@@ -72,30 +73,41 @@ class Newcomers:
             return None
         if detection and not detection.shows(fit.sighting.pixels[NOSE]):
             return None
-        if not ((detection and detection.logit >= SURE_LOGIT) or self._is_credible(image, fit)):
+        logit = detection.logit if detection else 0.0
+        if logit < SURE_LOGIT and not self._is_credible(image, fit, logit):
             return None
         self._known.append(fit.sighting)
         return fit
 
-    def _is_credible(self, image: Image, fit: Fit) -> bool:
+    def _is_credible(self, image: Image, fit: Fit, logit: float) -> bool:
         if any(_overlap(fit.sighting, known) for known in self._known):
             return False
+        if logit > 0 and fit.presence > 0.98 and self._distance(fit.sighting) < CLOSE_UP:
+            return True
         is_plain = self._is_in_plain_view(fit.sighting)
         if is_plain and self._search.is_moving(*fit.sighting.box(0)):
             return True
-        # Framing them well raises a person's score with the detector, and lowers a chair's.
-        detections = self._detector.detect(image, replace(fit.crop, angle=0.0))
-        if any(found.logit >= CONFIRMING_LOGIT and found.shows(fit.sighting.pixels[NOSE]) for found in detections):
+        if self._bears_a_closer_look(image, fit, logit):
             return True
         if is_plain and fit.shows_another([suspect.sighting for suspect in self._suspects], 0):
             self._suspects.append(fit)
         return False
 
+    def _bears_a_closer_look(self, image: Image, fit: Fit, logit: float) -> bool:
+        """Framing them well raises a person's score with the detector, and lowers a chair's."""
+        framed = self._detector.detect(image, replace(fit.crop, angle=0.0))
+        sure = [detection for detection in framed if detection.logit >= CONFIRMING_LOGIT]
+        # The detector overlooks all but one of the people in its view. If it chose a neighbour, the first look stands.
+        return any(logit >= CONFIRMING_LOGIT or detection.shows(fit.sighting.pixels[NOSE]) for detection in sure)
+
     def _is_in_plain_view(self, sighting: Sighting) -> bool:
         """Shadows and feet move too, and pass for tiny people or for people at the image's edge."""
         torso = sighting.pixels[[NOSE, *TORSO]]
         is_inside = ((torso >= 0) & (torso < [self.lens.width, self.lens.height])).all()
-        return bool(is_inside and self.lens.fy / sighting.scale < RANGE)
+        return bool(is_inside and self._distance(sighting) < RANGE)
+
+    def _distance(self, sighting: Sighting) -> float:
+        return self.lens.fy / sighting.scale
 
 
 def _is_part_of(newcomer: Sighting, known: Sighting) -> bool:

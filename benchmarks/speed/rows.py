@@ -1,0 +1,44 @@
+"""Measuring, and printing a measurement beside its goal."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    cpu: float  # seconds
+    wall: float
+    memory: float  # peak MB
+
+
+def row(
+    what: str, figure: float, unit: str, detail: str = "", *, at_least: float = 0, at_most: float = float("inf")
+) -> None:
+    goal = at_least or at_most
+    verdict = f"goal {goal:g}: {'met' if at_least <= figure <= at_most else 'short'}" if goal < float("inf") else ""
+    print(f"{what:58}{figure:9.2f} {unit:8}{verdict:17}{detail}", flush=True)
+
+
+def cpu(work: Callable[..., object], *arguments: object) -> float:
+    """CPU seconds of all of this process's threads."""
+    began = time.process_time()
+    work(*arguments)
+    return time.process_time() - began
+
+
+def command(*words: object) -> Cost:
+    return python("-m", "gesture_spotting", *words)
+
+
+def python(*words: object) -> Cost:
+    began = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, words)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(status, process.args)
+    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - began, usage.ru_maxrss / 1024)

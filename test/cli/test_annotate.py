@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from gesture_spotting import GestureSpottingError, Model, Spotter, read_poses
+from gesture_spotting.body import SHOULDERS, Frame
+from gesture_spotting.cli.annotate import annotate
+from gesture_spotting.cli.reading import Reading
+from gesture_spotting.io.recordings import write_recording
+from gesture_spotting.io.video import read_video, writing_video
+
+
+def images(path):
+    return [shot.image() for shot in read_video(path)]
+
+
+def test_two_people_side_by_side_each_get_their_own_gesture_and_skeleton(shared, tmp_path):
+    clips = [images(min(shared.glob(f"data/iri/{name}/*4m*"))) for name in ("s01/attention", "s04/left")]
+    with writing_video(source := tmp_path / "two.mp4", 20) as add:
+        for index in range(max(map(len, clips))):
+            add(index / 20, np.hstack([clip[min(index, len(clip) - 1)] for clip in clips]))
+    gestures = list(annotate(Reading(), source, tmp_path / "out.mp4", Spotter(Model.default())))
+
+    bodies = next(read_poses(source)).bodies
+    side = {body.person: "left" if body.pixels[0, 0] < 640 else "right" for body in bodies}
+    assert sorted((side[each.person], each.label) for each in gestures) == [
+        ("left", "raise_hand"),
+        ("right", "point_left"),
+    ]
+    before, after = images(source), images(tmp_path / "out.mp4")
+    assert len(before) == len(after)
+    for body in bodies:
+        x, y = body.pixels[SHOULDERS].mean(axis=0).round().astype(int)
+        assert np.abs(after[0][y, x].astype(int) - before[0][y, x]).max() > 60
+
+
+def test_refuses_its_own_input_and_poses_without_images(tmp_path):
+    write_recording(poses := tmp_path / "poses.csv", [Frame(0.0)])
+    for target, cause in ((poses, "is the input"), (tmp_path / "out.mp4", "nothing to draw on")):
+        with pytest.raises(GestureSpottingError, match=cause):
+            list(annotate(Reading(), poses, target, Spotter(Model.default())))
+    assert list(tmp_path.iterdir()) == [poses]
