@@ -9,6 +9,8 @@ ifdef ROS_DISTRO
 VENV_OPTIONS := --system-site-packages
 # The distribution's compiled modules need the NumPy that they were built for.
 REQUIREMENTS = $(shell $(PYTHON) -c "import numpy as n; print('numpy==' + (n.__version__ if n.__version__ >= '1.26' else '1.26.4'))")
+else ifneq ($(shell uname -m),x86_64)
+$(error The ROS wheels exist only for x86-64: source a ROS 2 distribution first)
 else
 REQUIREMENTS := -c requirements/constraints.txt -r requirements/ros-wheels.txt
 CMAKE_OPTIONS := -DCMAKE_PROJECT_INCLUDE="$(CURDIR)/gesture_spotting_msgs/ros_wheels.cmake"

@@ -9,6 +9,8 @@ from contextlib import ExitStack
 from importlib import import_module
 from importlib.util import find_spec
 
+import cv2
+import numpy as np
 import pytest
 
 from gesture_spotting import Model, Spotter
@@ -189,6 +191,16 @@ def spot():
     return spot
 
 
+@pytest.fixture
+def blank_video(tmp_path):
+    """A file, which can stand in for a camera device."""
+    writer = cv2.VideoWriter(str(path := tmp_path / "blank.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 30, (64, 48))
+    for _ in range(10):
+        writer.write(np.zeros((48, 64, 3), np.uint8))
+    writer.release()
+    return path
+
+
 @pytest.fixture(scope="session")
 def other_model(tmp_path_factory):
     """The file of a model with another codebook, which knows only `clap`."""
@@ -196,5 +208,5 @@ def other_model(tmp_path_factory):
 
     recordings = [Performer(seed, heading=0.0, frame_rate=15.0).perform(["clap"] * 3) for seed in range(4)]
     path = tmp_path_factory.mktemp("models") / "clapping.npz"
-    train(recordings).model.save(path)
+    train(recordings, effort=0.3).model.save(path)
     return path

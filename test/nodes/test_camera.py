@@ -201,17 +201,13 @@ def test_the_annotated_image_shows_skeleton_and_gesture(bench, look, pointing):
     assert 200 < plain < (decode_image(annotated[-1]) != pointing).any(axis=2).sum() - 1000
 
 
-def test_a_device_may_be_absent_unplugged_and_return(bench, tmp_path):
-    writer = cv2.VideoWriter(str(video := tmp_path / "blank.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 30, (64, 48))
-    for _ in range(10):
-        writer.write(BLANK)
-    writer.release()
+def test_a_device_may_be_absent_unplugged_and_return(bench, blank_video, tmp_path):
     bench.node("camera", device=str(device := tmp_path / "device.avi"), frame_id="eye")
     heard = bench.listen(Bodies, "bodies")
     for _ in range(2):
         bench.status("camera_node", "it is not plugged in")
         heard.clear()
-        shutil.copy(video, device)
+        shutil.copy(blank_video, device)
         assert bench.until(lambda: heard)[0].header.frame_id == "eye"
         assert seconds(heard[0].header.stamp) == pytest.approx(time.time(), abs=30)
         device.unlink()

@@ -61,3 +61,10 @@ def test_spotting_remaps_reads_parameters_respawns_and_stops_cleanly(bench, tmp_
     assert process.wait(60) == 0
     assert process.output().count("process has finished cleanly") == 3
     assert "Traceback" not in process.output()
+
+
+def test_a_robot_can_run_only_the_camera_node_on_its_own_device(bench, blank_video):
+    bodies = bench.listen(Bodies, "bodies")
+    process = launch(bench, "spotting", "nodes:=camera", f"device:={blank_video}")
+    assert bench.until(lambda: bodies)[0].header.frame_id == "camera_optical_frame"
+    assert process.output().count("process started") == 1
