@@ -24,8 +24,11 @@ demo: setup
 test: lint
 	$(IN_VENV) pytest
 
+# NumPy's annotations change with each release, so types are checked against the pinned one only.
 lint: setup
-	$(IN_VENV) ruff check && ruff format --check && mypy && lint-imports
+	$(IN_VENV) ruff check && ruff format --check && lint-imports
+	@$(IN_VENV) if grep -q "^numpy==$$(python -c 'import numpy; print(numpy.__version__)');" requirements/constraints.txt; \
+		then echo mypy; mypy; else echo "mypy skipped: this is not the NumPy of requirements/constraints.txt"; fi
 
 setup: .venv/.messages
 	@$(IN_VENV) gesture-spotting fetch-weights
