@@ -31,16 +31,17 @@ def _draw_body(canvas: Image, body: Body, caption: str) -> None:
     if not seen.any():
         return
     points = np.clip(np.nan_to_num(body.pixels), -1e4, 2e4).round().astype(int)
-    colour, unit = COLOURS[body.person % len(COLOURS)], max(max(canvas.shape) / 640, 0.7)
+    colour, unit = COLOURS[body.person % len(COLOURS)], max(min(canvas.shape[:2]) / 480, 0.7)
     for bones, thickness in ((BONES, 2 * unit), (FINGER_BONES, unit)):
         for start, end in bones:
             if seen[start] and seen[end]:
                 cv2.line(canvas, points[start].tolist(), points[end].tolist(), colour, round(thickness), cv2.LINE_AA)
     head = points[INDEX["head"] if seen[INDEX["head"]] else seen.argmax()]
-    neck = float(np.linalg.norm(points[SHOULDERS].mean(axis=0) - head))
+    crown = head[1] - round(float(np.linalg.norm(points[SHOULDERS].mean(axis=0) - head)))
+    top = min(crown, points[seen, 1].min() - round(4 * unit))
     distance = np.linalg.norm(body.joints[SHOULDERS].mean(axis=0))
     text = f"{body.person}: {caption or f'{distance:.1f} m'}"
-    _draw_tag(canvas, text, (head[0], head[1] - round(neck)), colour, unit * (0.7 if caption else 0.45))
+    _draw_tag(canvas, text, (head[0], top), colour, unit * (0.7 if caption else 0.45))
 
 
 def _draw_tag(canvas: Image, text: str, above: tuple[int, int], colour: tuple[int, int, int], size: float) -> None:

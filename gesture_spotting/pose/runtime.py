@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import cv2
-import numpy as np
 
 from gesture_spotting.body import Floats
 from gesture_spotting.errors import GestureSpottingError
@@ -39,10 +38,8 @@ class Network:
         self.size: int = self._input.shape[0]
 
     def __call__(self, square: Image) -> Sequence[Floats]:
-        scale = np.float32((1 - self._darkest) / 255)
-        np.multiply(cv2.cvtColor(square, cv2.COLOR_BGR2RGB), scale, out=self._input)
-        if self._darkest:
-            self._input += self._darkest
+        rgb = cv2.cvtColor(square, cv2.COLOR_BGR2RGB)
+        cv2.addWeighted(rgb, (1 - self._darkest) / 255, rgb, 0, self._darkest, self._input, cv2.CV_32F)
         self._request.infer(share_outputs=True)
         return [output.astype(float) for output in self._outputs]
 

@@ -19,7 +19,7 @@ from gesture_spotting.pose.crops import Crop
 from gesture_spotting.pose.sighting import Sighting
 
 RANGE = 8.0  # metres out to which tiles are made small enough
-SWEEP = 0.7  # seconds in which every changed tile is searched
+SWEEP = 0.75  # seconds in which every changed tile is searched
 EAGER = 0.15  # seconds between searches of a changed tile while nobody is in view
 REFRESH = 10.0  # seconds between searches of a tile that stays the same
 THUMBNAIL = 80  # pixels along the longer side

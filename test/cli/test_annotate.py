@@ -14,7 +14,7 @@ def images(path):
 
 
 def test_two_people_side_by_side_each_get_their_own_gesture_and_skeleton(shared, tmp_path):
-    clips = [images(min(shared.glob(f"data/iri/{name}/*4m*"))) for name in ("s01/attention", "s04/left")]
+    clips = [images(min(shared.glob(f"data/iri/{name}/*4m*"))) for name in ("s02/attention", "s01/left")]
     with writing_video(source := tmp_path / "two.mp4", 20) as add:
         for index in range(max(map(len, clips))):
             add(index / 20, np.hstack([clip[min(index, len(clip) - 1)] for clip in clips]))
