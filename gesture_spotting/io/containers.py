@@ -65,8 +65,19 @@ def _end_of_segment(file: BinaryIO) -> int:
 
 def picture_size(data: memoryview) -> tuple[int, int] | None:
     """The width and height that a PNG or JPEG declares, before memory is spent on it. None for other data."""
-    if bytes(data[:4]) == b"\x89PNG":
-        return int.from_bytes(data[16:20], "big"), int.from_bytes(data[20:24], "big")
+    return _png_size(data) if bytes(data[:4]) == b"\x89PNG" else _jpeg_size(data)
+
+
+def _png_size(data: memoryview) -> tuple[int, int] | None:
+    offset = 8
+    while bytes(data[offset + 4 : offset + 8]) != b"IEND":  # OpenCV allocates whatever length a chunk claims
+        offset += 12 + int.from_bytes(data[offset : offset + 4], "big")
+        if offset > len(data):
+            return None
+    return int.from_bytes(data[16:20], "big"), int.from_bytes(data[20:24], "big")
+
+
+def _jpeg_size(data: memoryview) -> tuple[int, int] | None:
     offset = 2 if bytes(data[:2]) == b"\xff\xd8" else len(data)
     while offset + 9 <= len(data) and data[offset] == 0xFF:
         marker = data[offset + 1]

@@ -84,6 +84,7 @@ def test_grey_and_compressed_images():
         (raw("16UC1", np.zeros((6, 8), np.uint16)), "'16UC1'"),
         (SimpleNamespace(format="16UC1; compressedDepth", data=b""), "depth"),
         (SimpleNamespace(format="jpeg", data=b""), "not a whole JPEG"),
+        (SimpleNamespace(format="png", data=compressed(".png", tiled("bgr8")).data[:33] + b"\x7f" * 20), "not a whole"),
         (compressed(".png", np.zeros((1, 9000), np.uint8)), "9000x1"),
         (compressed(".jpg", np.zeros((9000, 1), np.uint8)), "1x9000"),
     ],
