@@ -22,13 +22,13 @@ demo: setup
 	@$(IN_VENV) gesture-spotting demo --ros $(if $(SOURCE),"$$SOURCE")
 
 test: lint
-	$(IN_VENV) pytest
+	$(IN_VENV) python -m pytest
 
 # NumPy's annotations change with each release, so types are checked against the pinned one only.
 lint: setup
 	$(IN_VENV) ruff check && ruff format --check && lint-imports
 	@$(IN_VENV) if grep -q "^numpy==$$(python -c 'import numpy; print(numpy.__version__)');" requirements/constraints.txt; \
-		then echo mypy; mypy; else echo "mypy skipped: this is not the NumPy of requirements/constraints.txt"; fi
+		then echo mypy; python -m mypy; else echo "mypy skipped: this is not the NumPy of requirements/constraints.txt"; fi
 
 setup: .venv/.messages
 	@$(IN_VENV) gesture-spotting fetch-weights
