@@ -25,7 +25,7 @@ class Trial:
     matches: list[Match]
 
     def margins(self) -> tuple[Floats, dict[str, Floats]]:
-        """Tick times, and the log ratio of each gesture's best ending to the transition model (the paper's figure 13)."""
+        """Tick times, and each gesture's best ending as a log ratio to the transition model (figure 13)."""
         times, rows = [np.zeros(0)], [np.zeros((0, len(self.model.gestures)))]
         for run in unbroken_runs(self.recording.track):
             ticks, joints = resample(*run)

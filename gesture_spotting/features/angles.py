@@ -54,6 +54,8 @@ _FINGER_ROWS = np.array([_rows(fingers) for fingers in _FINGERS])
 _HAND_SHAPES = 3 * (len(_SEGMENTS) + len(_MOVING)) + np.arange(12).reshape(2, 6)
 _TRAVEL = _HAND_SHAPES.max() + 1 + np.arange(4)
 
+UPPER_BODY_COLUMNS = _columns([*_TRUNK[:3], *_ARMS[0], *_ARMS[1]])
+WHOLE_BODY_COLUMNS = _columns([*_TRUNK, *_ARMS[0], *_ARMS[1], *_LEGS[0], *_LEGS[1]])
 LIMB_COLUMNS = {
     "left_arm": _columns(_ARMS[0][:2]),
     "right_arm": _columns(_ARMS[1][:2]),

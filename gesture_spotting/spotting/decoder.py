@@ -84,7 +84,7 @@ class PersonDecoder:
         decisions = [
             (row, endpointer.group.gestures[candidate.gesture], candidate)
             for score, endpointer in self._groups
-            for row, candidate in endpointer.push(score(angles, codewords), min_confidence)
+            for row, candidate in endpointer.push(score(angles, codewords), angles, min_confidence)
         ]
         return sorted(decisions, key=lambda decision: decision[0])
 

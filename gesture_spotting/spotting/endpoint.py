@@ -11,24 +11,29 @@ from gesture_spotting.body import Floats
 from gesture_spotting.spotting.model import Group
 from gesture_spotting.spotting.viterbi import Viterbi
 
-MEMORY = 64  # ticks of state probabilities kept as evidence
-SURE = 0.9  # confidence that needs no waiting
-BRIEF_WAIT = 4  # ticks that a less sure candidate is watched
-LONGEST_WAIT = 12  # ... and while a longer gesture that may contain it is ahead
-RELEASE = 6  # ticks within which the same gesture, not begun anew, is still the same performance
+EVIDENCE = ("support in its later half", "support at its peak", "presence of its phases", "strangeness", "constant")
+
 SCORE_RANGE = 6.0  # no state scores further than this below a tick's best, so that one bad pose ends nothing
-ONSET = 0.5
-P = dict(own=1, stale=99, early=3, sure=0.88, wait=12, hold=1, late=6, gap=6, onset=0.5)
+SURE = 0.88  # the confidence that is reported at once; less will do after waiting
+
+# In ticks.
+MEMORY = 64  # of state probabilities and angles, kept as evidence
+BRIEF_WAIT = 3  # for a gesture in its last phase to finish
+LONGEST_WAIT = 12  # for a doubtful gesture to become sure, or for a longer one that contains it
+PEAK = 6
+RELEASE = 6  # within which the same gesture, not begun anew, is still the same performance
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
+    """A gesture whose ending beats the transition model. Ticks count from when the person appeared."""
+
     gesture: int
-    start: int  # ticks since the person appeared
+    start: int
+    opened: int  # when it first beat the transition model
     end: int
     evidence: Floats
     confidence: float
-    opened: int = 0  # the tick at which it first beat the transition model
 
 
 def emissions(log_scores: Floats) -> Floats:
@@ -38,104 +43,104 @@ def emissions(log_scores: Floats) -> Floats:
 
 class Endpointer:
     def __init__(self, group: Group) -> None:
-        self.group, self.network = group, group.network
-        self.viterbi = Viterbi(group.network)
-        self._endings = self.network.fillers + np.flatnonzero(
-            np.isfinite(self.network.log_exit[self.network.fillers :])
-        )
-        self._past = np.zeros((MEMORY, self.network.size), np.float32)
+        self.group, self._network, self._viterbi = group, group.network, Viterbi(group.network)
+        self._posteriors: Floats = np.zeros((0, group.network.size), np.float32)
+        self._angles: Floats | None = None
+        self._first = 0  # the tick of the first row of those two
         self._pending: Candidate | None = None
-        self._reported: Candidate | None = None  # its `end` follows the performance for as long as it is held
+        self._reported: Candidate | None = None  # its `end` moves on for as long as it is held
 
-    def check(self) -> None:
-        """Raise if the calibration does not fit the evidence."""
-        self._weigh(0, 0, 0)
-
-    def push(self, log_scores: Floats, min_confidence: float) -> list[tuple[int, Candidate]]:
-        """Take ticks' state scores (T, S). Return each decision, with the row at which it fell."""
+    def push(self, log_scores: Floats, angles: Floats, min_confidence: float) -> list[tuple[int, Candidate]]:
+        """Take ticks' state scores (T, S) and angles (T, D). Return each decision, with the row at which it fell."""
         log_emissions = emissions(log_scores)
         odds = np.exp(log_emissions) * (log_emissions > -SCORE_RANGE)
-        posteriors = odds / odds.sum(axis=1, keepdims=True)
+        self._first += max(len(self._posteriors) - MEMORY, 0)
+        self._posteriors = np.concatenate([self._posteriors[-MEMORY:], odds / odds.sum(axis=1, keepdims=True)])
+        self._angles = angles if self._angles is None else np.concatenate([self._angles[-MEMORY:], angles])
         decisions = []
-        for row in range(len(log_scores)):
-            self._past[self.viterbi.tick % MEMORY] = posteriors[row]
-            self.viterbi.step(log_emissions[row])
+        for row, log_emission in enumerate(log_emissions):
+            self._viterbi.step(log_emission)
             if decision := self._decide(min_confidence):
                 decisions.append((row, decision))
         return decisions
 
     def in_progress(self) -> tuple[Candidate, bool] | None:
         """The gesture that the person is holding or in the middle of, and whether it has been reported."""
-        now, best = self.viterbi.tick - 1, int(self.viterbi.scores.argmax())
-        if self._reported and now - self._reported.end <= RELEASE:
+        if self._reported and self._now - self._reported.end <= RELEASE:
             return self._reported, True
-        gesture = int(self.network.gesture_of[best])
-        return (self._weigh(gesture, int(self.viterbi.entries[best]), now), False) if gesture >= 0 else None
+        best = int(self._viterbi.scores.argmax())
+        gesture = int(self._network.gesture_of[best])
+        return (self._weigh(gesture, int(self._viterbi.entries[best])), False) if gesture >= 0 else None
+
+    @property
+    def _now(self) -> int:
+        return self._viterbi.tick - 1
 
     def _decide(self, min_confidence: float) -> Candidate | None:
-        now, pending = self.viterbi.tick - 1, self._pending
-        best = int(self.viterbi.scores.argmax())
-        if best < self.network.fillers and pending is None:
+        best, pending = int(self._viterbi.scores.argmax()), self._pending
+        if best < self._network.fillers and pending is None:
             return None
-        candidate = self._candidate(now)
-        if pending and (candidate is None or candidate.gesture != pending.gesture):
-            self._pending = None
-            unopposed = self.network.gesture_of[best] != pending.gesture or candidate is None and P["own"]
-            if unopposed and now - pending.opened <= P["stale"] and pending.confidence >= min_confidence:
-                return self._report(pending, now)
-        elif pending and candidate:
-            candidate = replace(candidate, opened=pending.opened)
+        candidate = self._pending = self._candidate()
+        is_over = pending and (candidate is None or candidate.gesture != pending.gesture)
+        if pending and is_over and pending.confidence >= min_confidence:
+            return self._report(pending)
         if candidate is None:
             return None
-        self._pending = candidate
-        if self.network.gesture_of[best] != candidate.gesture and now - candidate.opened < LONGEST_WAIT:
+        waited = self._now - candidate.opened
+        if self._network.gesture_of[best] != candidate.gesture and waited < LONGEST_WAIT:
             return None
-        waited = now - candidate.opened
-        if best != self.network.lasts[candidate.gesture] and waited < P["early"]:
+        is_held = self.group.gestures[candidate.gesture].endings > 1 and best == self._network.lasts[candidate.gesture]
+        if waited < BRIEF_WAIT and not is_held:
             return None
-        needed = min_confidence + max(P["sure"] - min_confidence, 0) * max(1 - waited / P["wait"], 0)
-        return self._report(candidate, now) if candidate.confidence >= needed else None
+        needed = min_confidence + max(SURE - min_confidence, 0) * max(1 - waited / LONGEST_WAIT, 0)
+        return self._report(candidate) if candidate.confidence >= needed else None
 
-    def _candidate(self, now: int) -> Candidate | None:
-        """The gesture whose ending beats the transition model, unless that performance has been reported."""
-        scores = self.viterbi.scores
-        state = self._endings[scores[self._endings].argmax()]
-        if scores[state] <= scores[: self.network.fillers].max():
+    def _candidate(self) -> Candidate | None:
+        """The gesture whose ending beats its earlier states and the transition model, unless already reported."""
+        network, scores = self._network, self._viterbi.scores
+        state = network.endings[scores[network.endings].argmax()]
+        gesture, start = int(network.gesture_of[state]), int(self._viterbi.entries[state])
+        if scores[state] <= scores[: network.fillers].max() or scores[network.states(gesture)].max() > scores[state]:
             return None
-        gesture, start, last = int(self.network.gesture_of[state]), int(self.viterbi.entries[state]), self._reported
-        if scores[state] < scores[self.network.firsts[gesture] : state + 1].max():
+        if self._reported and self._continues(self._reported, gesture, start):
+            self._reported = replace(self._reported, end=self._now)
             return None
-        if last and last.gesture == gesture and start - last.end <= P["gap"]:
-            if (
-                start <= last.opened
-                or self._recent(start, now)[:, self.network.firsts[gesture] : self.network.lasts[gesture] - 1]
-                .sum(1)
-                .max()
-                < P["onset"]
-            ):
-                self._reported = replace(last, end=now)
-                return None
-        return self._weigh(gesture, start, now)
+        return self._weigh(gesture, start)
 
-    def _report(self, candidate: Candidate, now: int) -> Candidate:
+    def _continues(self, reported: Candidate, gesture: int, start: int) -> bool:
+        """Whether this is the reported performance, perhaps picked up again after a flicker."""
+        if reported.gesture != gesture or start - reported.end > RELEASE:
+            return False
+        onset = self._own_posteriors(gesture, start)[:, : -self.group.gestures[gesture].endings]
+        return start <= reported.opened or bool(onset.sum(axis=1).max() < 0.5)
+
+    def _report(self, candidate: Candidate) -> Candidate:
         self._pending, self._reported = None, replace(candidate, opened=candidate.end)
-        if candidate.end == now:
-            self.viterbi.keep_only(
-                slice(self.network.firsts[candidate.gesture], self.network.lasts[candidate.gesture] + 1)
-            )
+        if candidate.end == self._now:
+            self._viterbi.keep_only(self._network.states(candidate.gesture))
         return candidate
 
-    def _recent(self, start: int, now: int) -> Floats:
-        return self._past[np.arange(max(start, now + 1 - MEMORY), now + 1) % MEMORY]
-
-    def _weigh(self, gesture: int, start: int, now: int) -> Candidate:
-        """Check a candidate as a whole: how likely the gesture was throughout and of late, and its weakest phase."""
-        own = self._recent(start, now)[:, self.network.firsts[gesture] : self.network.lasts[gesture] + 1]
+    def _weigh(self, gesture: int, start: int) -> Candidate:
+        """Check a performance as a whole, by each kind of EVIDENCE."""
+        same = self._pending if self._pending and self._pending.gesture == gesture else None
+        opened, templates = same.opened if same else self._now, self.group.gestures[gesture].templates
+        strangeness = 0.0
+        if same and self._now - opened >= BRIEF_WAIT:
+            strangeness = same.evidence[EVIDENCE.index("strangeness")]
+        elif templates and self._angles is not None:
+            strangeness = templates.strangeness(self._angles[self._rows(start)])
+        own = self._own_posteriors(gesture, start)
         support = own.sum(axis=1)
-        phases = own.max(axis=0)[: own.shape[1] - 1 + P["hold"]]
-        evidence = np.array([_logit(support.mean()), _logit(support[-P["late"] :].mean()), phases.mean(), 1.0])
-        confidence = 0.5 + 0.5 * math.tanh(float(evidence @ self.group.calibration) / 2)
-        return Candidate(gesture, start, now, evidence, confidence, now)
+        later, peak = support[len(support) // 2 :].mean(), np.sort(support)[-PEAK:].mean()
+        evidence = np.array([_logit(later), _logit(peak), own.max(axis=0).mean(), strangeness, 1.0])
+        confidence = 0.5 + 0.5 * math.tanh(float(evidence @ self.group.gestures[gesture].calibration) / 2)
+        return Candidate(gesture, start, opened, self._now, evidence, confidence)
+
+    def _own_posteriors(self, gesture: int, start: int) -> Floats:
+        return self._posteriors[self._rows(start), self._network.states(gesture)]
+
+    def _rows(self, start: int) -> slice:
+        return slice(max(start, self._now - MEMORY) - self._first, self._now + 1 - self._first)
 
 
 def _logit(probability: float) -> float:

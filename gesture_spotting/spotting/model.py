@@ -9,6 +9,7 @@ from pathlib import Path
 from gesture_spotting.body import Floats
 from gesture_spotting.features import Codebook
 from gesture_spotting.spotting.scorers import StateNetwork, SymbolTable
+from gesture_spotting.spotting.templates import Templates
 from gesture_spotting.spotting.viterbi import Network
 
 SHIPPED_MODEL = Path(__file__).parents[1] / "models" / "default.npz"
@@ -20,9 +21,11 @@ class GestureModel:
 
     name: str
     stay: Floats  # each state's self-transition
+    calibration: Floats  # logistic weights that turn a candidate's evidence into its confidence
     endings: int = 1  # how many of its last states mean that it has been shown; the further ones hold it
     is_command: bool = False  # made with the arms alone, and so meant for whoever it faces
     examples: tuple[Floats, ...] = ()  # a few performances (T, J, 3), to draw it and to teach beside it
+    templates: Templates | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +36,6 @@ class Group:
     gestures: tuple[GestureModel, ...]
     transition_stay: Floats  # self-transition of each state of the transition model
     scorer: StateNetwork | SymbolTable
-    calibration: Floats  # logistic weights that turn a candidate's evidence into its confidence
 
     @cached_property
     def network(self) -> Network:

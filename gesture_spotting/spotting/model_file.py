@@ -18,15 +18,18 @@ from gesture_spotting.body import JOINTS
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.features import Codebook
 from gesture_spotting.mixtures import Mixture
-from gesture_spotting.spotting.endpoint import Endpointer
+from gesture_spotting.spotting.endpoint import EVIDENCE, Endpointer
 from gesture_spotting.spotting.model import GestureModel, Group, Model
 from gesture_spotting.spotting.scorers import Inputs, StateNetwork, SymbolTable
+from gesture_spotting.spotting.templates import Templates
 
 FORMAT_VERSION = 1
 MAX_MODEL_BYTES = 256 * 2**20  # unpacked
 
 # The only things that a file can make. Their names and fields are the format.
-_PARTS = {p.__name__: p for p in (Model, Codebook, Mixture, Group, GestureModel, StateNetwork, Inputs, SymbolTable)}
+_PARTS = {
+    p.__name__: p for p in (Model, Codebook, Mixture, Group, GestureModel, StateNetwork, Inputs, SymbolTable, Templates)
+}
 _DAMAGE = (
     *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
     *(EOFError, MemoryError, OSError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error),
@@ -92,8 +95,12 @@ def _try_out(model: Model) -> None:
         angles = model.codebook.describe(np.random.default_rng(0).random((1, len(JOINTS), 3), np.float32))
         for group in model.groups:
             scores = group.scorer.start()(angles, model.codebook.encode(angles))
-            if scores.shape != (1, group.network.size) or not np.isfinite([*scores[0], *group.calibration]).all():
+            if scores.shape != (1, group.network.size) or not np.isfinite(scores).all():
                 raise ValueError(f"group {group.name!r} gives no usable scores")
-            Endpointer(group).check()
+            Endpointer(group).push(scores, angles, min_confidence=0.5)
+            for gesture in group.gestures:
+                strangeness = gesture.templates.strangeness(angles) if gesture.templates else 0
+                if not np.isfinite(np.full(len(EVIDENCE), strangeness + 1) @ gesture.calibration):
+                    raise ValueError(f"{gesture.name!r} gives no usable confidence")
     if not model.gestures or not all(isinstance(name, str) for name in model.gestures):
         raise ValueError("it names no gestures")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gesture_spotting.body import Floats, Ints
+from gesture_spotting.body import Floats
 
 
 class Network:
@@ -29,11 +29,15 @@ class Network:
         self.log_stay, log_leave = np.log(stay), np.log1p(-stay)
         ends = np.arange(self.size) > np.r_[self.lasts - (np.array(exits) if len(exits) else 1), -1][self.gesture_of]
         self.log_exit = np.where(ends, log_leave, -np.inf)
+        self.endings = self.fillers + np.flatnonzero(ends[self.fillers :])
         self.after_filler, self.after_any = self.size, self.size + 1  # the null nodes
         self.source = np.arange(-1, self.size - 1)
         self.source[: self.fillers], self.source[self.firsts] = self.after_any, self.after_filler
         self.log_arrive = np.roll(log_leave, 1)
         self.log_arrive[: self.fillers], self.log_arrive[self.firsts] = -np.log(self.fillers), -np.log(len(sizes))
+
+    def states(self, gesture: int) -> slice:
+        return slice(self.firsts[gesture], self.lasts[gesture] + 1)
 
 
 class Viterbi:
@@ -57,7 +61,7 @@ class Viterbi:
         self.tick += 1
         self._offer_exits()
 
-    def keep_only(self, states: Ints | slice) -> None:
+    def keep_only(self, states: slice) -> None:
         """Drop every other path, once a decision rests on these."""
         kept = self.scores[states].copy()
         self.scores[:] = -np.inf

@@ -6,83 +6,78 @@ import numpy as np
 
 from gesture_spotting.body import Floats, Ints
 from gesture_spotting.spotting.scorers import TAPS, Inputs, StateNetwork, log_softmax, taps
-from gesture_spotting.training.knobs import K
+from gesture_spotting.training.targets import TRANSITION
 
-DILATIONS = tuple(K["dil"])
+DILATIONS = (1, 2, 4, 8)  # together they reach two seconds back
+WIDTH = 96
+
+_DROPOUT = 0.2
+_DECAY = 0.2
+# A gesture's probability is spread over its states, and the transition model's is not. This evens the contest.
+_TRANSITION_HANDICAP = 1.5
 
 
 class Learner:
-    """The network's weights, and Adam's running moments of their gradients."""
+    """The network's weights, and the running moments of their gradients.
+
+    The hidden layers take orthogonalised steps (Muon), which need about half as many as Adam's. The rest take Adam's.
+    """
 
     def __init__(self, inputs: int, states: int, rng: np.random.Generator, start: StateNetwork | None = None) -> None:
-        width = len(start.biases[0]) if start else K["width"]
-        shapes = [(inputs, width), *[(TAPS * width, width)] * len(DILATIONS), (width, states)]
+        shapes = [(inputs, WIDTH), *[(TAPS * WIDTH, WIDTH)] * len(DILATIONS), (WIDTH, states)]
         gains = [1.0, *[0.5] * len(DILATIONS), 0.1]
-        self.weights = [
+        self.weights: list[Floats] = [
             rng.standard_normal(shape, np.float32) * np.float32(gain / np.sqrt(shape[0]))
             for shape, gain in zip(shapes, gains, strict=True)
         ]
-        self.biases = [np.zeros(shape[1], np.float32) for shape in shapes]
+        self.biases: list[Floats] = [np.zeros(shape[1], np.float32) for shape in shapes]
         if start:
-            self.weights[:-1], self.biases[:-1] = (
-                [a.copy() for a in each[:-1]] for each in (start.weights, start.biases)
-            )
-        self._means = [np.zeros_like(p) for p in self.weights + self.biases]
-        self._squares = [np.zeros_like(p) for p in self.weights + self.biases]
+            self.weights[:-1], self.biases[:-1] = ([a.copy() for a in x[:-1]] for x in (start.weights, start.biases))
+        self._moments = [(np.zeros_like(values), np.zeros_like(values)) for values in self.weights + self.biases]
         self._rng, self._steps = rng, 0
 
     def network(self, inputs: Inputs) -> StateNetwork:
-        """A copy of the weights, rounded to half precision, which halves the file and changes no decision."""
-        weights, biases = (
-            [a.astype(np.float16).astype(np.float32) for a in each] for each in (self.weights, self.biases)
-        )
-        biases[-1][0] -= K["boost"]
+        """A copy of the weights, rounded to half precision, which halves the file."""
+        weights, biases = ([a.astype(np.float16).astype(np.float32) for a in x] for x in (self.weights, self.biases))
+        biases[-1][TRANSITION] -= _TRANSITION_HANDICAP
         return StateNetwork(inputs, tuple(weights), tuple(biases), DILATIONS)
 
-    def step(self, inputs: Floats, targets: Ints, rate: float) -> float:
-        """Learn from sequences side by side: inputs (T, B, I) and states (T, B). Return the loss."""
-        kept = (self._rng.random(inputs.shape[1:], np.float32) > K["drop"]) / np.float32(1 - K["drop"])
-        loss, gradients = self.gradients(inputs * kept, targets)
+    def step(self, inputs: Floats, targets: Ints, rate: float) -> None:
+        """Learn from sequences side by side: inputs (T, B, I) and states (T, B)."""
+        kept = (self._rng.random(inputs.shape[1:], np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
+        _, gradients = self.gradients(inputs * kept, targets)
         self._steps += 1
-        for index, (values, gradient, mean, square) in enumerate(
-            zip(self.weights + self.biases, gradients, self._means, self._squares, strict=True)
-        ):
+        for index, (values, gradient) in enumerate(zip(self.weights + self.biases, gradients, strict=True)):
+            mean, square = self._moments[index]
             mean += 0.1 * (gradient - mean)
-            values *= 1 - rate * K["wd"]
-            if K["muon"] and index < len(self.weights) - 1:
-                values -= (rate * K["muon"] * 0.2 * len(values) ** 0.5) * _orthogonal(mean)
-                continue
-            square += 0.02 * (gradient * gradient - square)
-            pace = rate * (1 - 0.98**self._steps) ** 0.5 / (1 - 0.9**self._steps)
-            values -= pace * mean / (np.sqrt(square) + 1e-7)
-        return loss
+            values *= 1 - rate * _DECAY
+            if index < len(self.weights) - 1:
+                values -= 0.4 * rate * len(values) ** 0.5 * _orthogonal(mean)
+            else:
+                square += 0.02 * (gradient * gradient - square)
+                pace = rate * (1 - 0.98**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+                values -= pace * mean / (np.sqrt(square) + 1e-7)
 
     def gradients(self, inputs: Floats, targets: Ints) -> tuple[float, list[Floats]]:
         """The mean cross-entropy, and its gradient for the weights and then the biases."""
+        # Rows run through the batch and then through time, so a tick back is `batch` rows back.
         batch, count = targets.shape[1], targets.size
         read = [inputs.reshape(count, -1)]
         hidden = np.maximum(read[0] @ self.weights[0] + self.biases[0], 0)
         fired = [hidden > 0]
         for layer, dilation in enumerate(DILATIONS, start=1):
-            # Rows run through the batch and then through time, so a tick back is `batch` rows back.
-            silence = np.zeros(((TAPS - 1) * dilation * batch, hidden.shape[1]), hidden.dtype)
+            silence = np.zeros(((TAPS - 1) * dilation * batch, WIDTH), hidden.dtype)
             read.append(taps(np.concatenate([silence, hidden]), dilation * batch))
             found = read[-1] @ self.weights[layer]
             found += self.biases[layer]
             fired.append(found > 0)
-            if K["hdrop"]:
-                fired[-1] = (
-                    fired[-1].reshape(-1, batch, hidden.shape[1])
-                    * ((self._rng.random((batch, hidden.shape[1])) > K["hdrop"]) / np.float32(1 - K["hdrop"]))
-                ).reshape(count, -1)
             found *= fired[-1]
             hidden += found
         log_posteriors = log_softmax(hidden @ self.weights[-1] + self.biases[-1])
 
         right = np.arange(count), targets.ravel()
-        error = np.exp(np.maximum(log_posteriors, -25))
-        error[right] -= 1 - K["smooth"]
-        error -= K["smooth"] / error.shape[1]
+        error = np.exp(np.maximum(log_posteriors, -25))  # smaller numbers are subnormal by the end, and slow
+        error[right] -= 1
         error /= count
         weights, biases = [hidden.T @ error], [error.sum(axis=0)]
         carried = error @ self.weights[-1].T
@@ -97,14 +92,13 @@ class Learner:
 
 
 def _orthogonal(matrix: Floats) -> Floats:
-    """The matrix with its singular values brought near one."""
+    """The matrix with its singular values brought near one, by Newton-Schulz steps on its Gram matrix."""
     gram = matrix.T @ matrix
     scale = np.float32(np.sqrt(np.linalg.norm(gram)) + 1e-12)
     gram /= scale * scale
-    total = None
+    identity = np.eye(len(gram), dtype=gram.dtype)
+    product = identity / scale
     for _ in range(3):
-        factor = -4.775 * gram + 2.0315 * gram @ gram
-        factor.flat[:: len(gram) + 1] += 3.4445
-        total = factor if total is None else total @ factor
-        gram = factor @ gram @ factor
-    return np.asarray(matrix @ (total / scale))
+        factor = 3.4445 * identity - 4.775 * gram + 2.0315 * gram @ gram
+        product, gram = product @ factor, factor @ gram @ factor
+    return np.asarray(matrix @ product)

@@ -9,35 +9,38 @@ import numpy as np
 
 from gesture_spotting.body import Floats
 from gesture_spotting.features import Codebook
-from gesture_spotting.features.angles import limb_angles
+from gesture_spotting.features.angles import UPPER_BODY_COLUMNS, WHOLE_BODY_COLUMNS, limb_angles
+from gesture_spotting.features.course import waypoints
 from gesture_spotting.spotting.model import GestureModel, Group
 from gesture_spotting.spotting.scorers import Inputs, StateNetwork
-from gesture_spotting.training.calibration import PRIOR
+from gesture_spotting.spotting.templates import SHARES, Templates
 from gesture_spotting.training.codebooks import fit_codebook
 from gesture_spotting.training.corpus import Example, Take, examples_by_name
 from gesture_spotting.training.descent import Learner
-from gesture_spotting.training.knobs import K
-from gesture_spotting.training.rehearsal import Rehearsal
-from gesture_spotting.training.vocabulary import Vocabulary
+from gesture_spotting.training.limbs import mirror
+from gesture_spotting.training.rehearsal import Mix, Rehearsal
+from gesture_spotting.training.vocabulary import Vocabulary, spacing, spread
 
-_CHUNK = 20  # batches of fresh motion made at a time
+_BATCH, _LENGTH = 16, 48  # sequences in a step, and their ticks
+_FRESH = 20 * _BATCH * _LENGTH  # ticks of motion made at a time
+_STEPS_ON_EACH = 40
 _CACHED = 768  # ticks whose angles fit the processor's cache
+_RATE = 4e-3
+_TEMPLATES = 160
+_LEAST_SPACING = 0.05
 
 
 def limb_codebook(takes: Sequence[Take], seed: int) -> Codebook:
     """A codebook of the poses and movements in the examples and their mirror images."""
-    from gesture_spotting.training.limbs import mirror
-    from gesture_spotting.training.vocabulary import spread
-
     examples = [example for each in examples_by_name(takes).values() for example in spread(each, 25)]
     motions = [example.take.joints[max(example.start - 5, 0) : example.end + 5] for example in examples]
     angles = np.vstack([limb_angles(joints) for motion in motions for joints in (motion, mirror(motion))])
-    return fit_codebook("limbs", angles, sizes=K["sizes"], softness=K["soft"], seed=seed)
+    return fit_codebook("limbs", angles, sizes=(8, 16), softness=3.0, seed=seed)
 
 
 def usual_steps(takes: Sequence[Take]) -> int:
     """More examples repay more steps, though far from in proportion."""
-    return int(K["steps"] * 200 * sum(len(take.examples) for take in takes) ** 0.26)
+    return int(300 * sum(len(take.examples) for take in takes) ** 0.26)
 
 
 class GroupTrainer:
@@ -48,35 +51,48 @@ class GroupTrainer:
     ) -> None:
         """`start` is a network for the same codebook, whose hidden layers are the starting point."""
         self._name, self._codebook, self._rng = name, codebook, np.random.default_rng(seed)
-        self._vocabulary = Vocabulary.of(takes)
-        self._inputs = start.inputs if start else None
-        self._start = start
-        self._learner: Learner | None = None
+        self._vocabulary = vocabulary = Vocabulary.of(takes)
+        if start:
+            self._inputs = start.inputs
+        else:
+            sample, _ = Rehearsal(takes, vocabulary, Mix(), 0, self._rng).stream(6000)
+            self._inputs = _usual_inputs(codebook.describe(sample))
+        self._learner = Learner(self._read(takes[0].joints[:1]).shape[1], vocabulary.size, self._rng, start)
 
-    def learn(
-        self, takes: Sequence[Take], steps: int, progress: Callable[[], None] = lambda: None, rates=(1.0, 0.0)
-    ) -> Group:
+    def learn(self, takes: Sequence[Take], steps: int, mix: Mix, stepped: Callable[[], None] = lambda: None) -> Group:
         """Take so many steps on these takes, and return the group as it then is, not yet calibrated."""
-        rng, batch, length = self._rng, K["batch"], K["length"]
-        rehearsal = Rehearsal(takes, self._vocabulary, steps * batch * length, rng)
-        self._inputs = self._inputs or _usual_inputs(self._codebook.describe(rehearsal.stream(6000)[0]))
+        rehearsal = Rehearsal(takes, self._vocabulary, mix, steps * _BATCH * _LENGTH, self._rng)
         for step in range(steps):
-            if step % (K["reuse"] * _CHUNK) == 0:
-                joints, states = rehearsal.stream(_CHUNK * batch * length)
-                inputs = self._read(joints, self._inputs)
-            self._learner = self._learner or Learner(inputs.shape[1], self._vocabulary.size, rng, self._start)
-            ticks = np.arange(length)[:, None] + rng.integers(len(states) - length, size=batch)
-            rate = K["lr"] * min((step + 1) / 25, 1, (steps - step) / (0.7 * steps))
+            if step % _STEPS_ON_EACH == 0:
+                joints, states = rehearsal.stream(_FRESH)
+                inputs = np.vstack([self._read(part) for part in np.array_split(joints, _FRESH // _CACHED)])
+            ticks = np.arange(_LENGTH)[:, None] + self._rng.integers(_FRESH - _LENGTH, size=_BATCH)
+            rate = _RATE * min((step + 1) / 25, 1, (steps - step) / (0.7 * steps))
             self._learner.step(inputs[ticks], states[ticks], rate)
-            progress()
-        return Group(self._name, self._vocabulary.gestures, np.array([0.9]), self._learner.network(self._inputs), PRIOR)
+            stepped()
+        gestures = self._vocabulary.gestures
+        if self._codebook.descriptor == "limbs":
+            examples = examples_by_name(self._vocabulary.with_mirror_images(takes))
+            gestures = tuple(replace(g, templates=_templates(g, examples[g.name])) for g in gestures)
+        return Group(self._name, gestures, np.array([0.9]), self._learner.network(self._inputs))
 
-    def _read(self, joints: Floats, inputs: Inputs) -> Floats:
-        parts = map(self._codebook.describe, np.array_split(joints, len(joints) // _CACHED))
-        return np.vstack([inputs(angles, self._codebook.encode(angles)) for angles in parts])
+    def _read(self, joints: Floats) -> Floats:
+        angles = self._codebook.describe(joints)
+        return self._inputs(angles, self._codebook.encode(angles))
 
 
 def _usual_inputs(angles: Floats) -> Inputs:
     columns = np.flatnonzero((~np.isnan(angles)).sum(axis=0) >= 20)
     seen = angles[:, columns]
     return Inputs(columns, np.nanmean(seen, axis=0), 1 / (np.nanstd(seen, axis=0) + np.float32(0.15)))
+
+
+def _templates(gesture: GestureModel, examples: Sequence[Example]) -> Templates:
+    """`examples` are the recorded ones and then their mirror images, which say nothing of how far people differ."""
+    columns = UPPER_BODY_COLUMNS if gesture.is_command else WHOLE_BODY_COLUMNS
+    motions = (example.take.joints[example.start : example.shown + 2] for example in spread(examples, _TEMPLATES))
+    courses = np.array([waypoints(limb_angles(joints)[:, columns], SHARES) for joints in motions], np.float16)
+    recorded = np.nan_to_num(courses[: max(len(courses) // 2, 2)].astype(float))
+    return Templates(
+        columns, courses.astype(np.float32), max(spacing(recorded) / courses.shape[1] ** 0.5, _LEAST_SPACING)
+    )

@@ -1,10 +1,10 @@
-"""Edits to a motion (T, J, 3) that keep it a body: turning limbs, swapping them, mirroring."""
+"""Edits to a motion (T, J, 3) that keep it a body: turning limbs, swapping them, mirroring, joining."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from gesture_spotting.body import ARM, FINGERS, HAND, INDEX, JOINTS, LEG, OPPOSITE, SIDES, Floats
+from gesture_spotting.body import ARM, FINGERS, HAND, INDEX, JOINTS, LEG, OPPOSITE, SHOULDERS, SIDES, Floats
 from gesture_spotting.features.angles import body_axes
 
 
@@ -17,7 +17,8 @@ LIMB_JOINTS = {
     **{f"{side}_arm": _joints((side,), (*ARM[1:], *HAND, *FINGERS)) for side in SIDES},
     "legs": _joints(SIDES, LEG[1:]),
 }
-FINGER_JOINTS = [_joints((side,), FINGERS) for side in SIDES]
+ARMS = ("left_arm", "right_arm")
+FINGER_JOINTS = _joints(SIDES, FINGERS)
 
 _ABOVE = {"elbow": "shoulder", "wrist": "elbow", "knee": "hip", "ankle": "knee"} | dict.fromkeys(
     HAND + FINGERS, "wrist"
@@ -28,8 +29,11 @@ for _part, _parent in _ABOVE.items():
 
 # _CARRIES[j, b] is 1 where bone b (named by its far joint) lies between the trunk and joint j.
 _CARRIES = np.zeros((len(JOINTS), len(JOINTS)), np.float32)
-for _above in (np.arange(len(JOINTS)), PARENT, PARENT[PARENT]):
+for _above in (np.arange(len(JOINTS)), PARENT, PARENT[PARENT], PARENT[PARENT[PARENT]]):
     _CARRIES[np.arange(len(JOINTS)), _above] = 1
+
+
+_FADE = np.linspace(1, 0, 6, endpoint=False, dtype=np.float32)[:, None, None]
 
 
 def bones_of(joints: Floats) -> Floats:
@@ -56,4 +60,14 @@ def graft(joints: Floats, donor: Floats, limb: str, share: Floats | float = 1.0)
 
 
 def mirror(joints: Floats) -> Floats:
-    return np.asarray(joints[:, OPPOSITE] * np.float32([1, -1, 1]))
+    return np.asarray(joints[:, OPPOSITE] * np.array([1, -1, 1], np.float32))
+
+
+def follow(previous: Floats, joints: Floats) -> Floats:
+    """Move a motion to where the one before it ended, and ease out of that pose."""
+    last = previous[-1]
+    own_axes, last_axes = body_axes(np.stack([joints[0], last]))
+    here, there = np.nan_to_num([joints[0, SHOULDERS[0]], last[SHOULDERS[0]]])
+    joints = ((joints - here).reshape(-1, 3) @ (own_axes @ last_axes.T)).reshape(joints.shape) + there
+    joints[: len(_FADE)] += _FADE[: len(joints)] * np.nan_to_num(last - joints[0])
+    return joints

@@ -13,13 +13,12 @@ from scipy.spatial.transform import Rotation
 
 from gesture_spotting.body import Floats
 from gesture_spotting.training.corpus import Example
-from gesture_spotting.training.knobs import K
-from gesture_spotting.training.limbs import LIMB_JOINTS, bones_of, graft, mirror, shift_bones
+from gesture_spotting.training.limbs import ARMS, LIMB_JOINTS, bones_of, graft, mirror, shift_bones
 from gesture_spotting.training.posture import apart, postures, signature
 from gesture_spotting.training.vocabulary import limb_travel, signatures, spacing, spread
 
 _MARGIN = 5  # ticks kept around the performance
-_ARMS = ("left_arm", "right_arm")
+_LEAST_CLEARANCE = 0.5  # between signatures
 
 
 def near_misses(
@@ -28,7 +27,7 @@ def near_misses(
     """Up to `count` spoiled examples, each further from every gesture than its real examples lie apart."""
     groups = list(examples.values())
     known = [signatures(spread(each, 200)) for each in groups]
-    clearances = np.concatenate([np.full(len(each), max(K["clear"] * spacing(each), K["minclear"])) for each in known])
+    clearances = np.concatenate([np.full(len(each), max(1.2 * spacing(each), _LEAST_CLEARANCE)) for each in known])
     spoiled, marks = [], []
     for _ in range(count):
         example, other = (
@@ -48,7 +47,7 @@ def _spoil(example: Example, first: int, other: Example, is_command: bool, rng: 
     away = apart(posture, posture[0])
     effort = np.minimum(away / (0.7 * away.max() + 1e-6), 1).astype(np.float32)
     travel = limb_travel(example)
-    busy = _ARMS[int(rng.random() * (travel["left_arm"] ** 2 + travel["right_arm"] ** 2) > travel["left_arm"] ** 2)]
+    busy = ARMS[int(rng.random() * (travel["left_arm"] ** 2 + travel["right_arm"] ** 2) > travel["left_arm"] ** 2)]
     still = np.broadcast_to(joints[0], joints.shape)
     kind = rng.random()
     if not is_command and kind < 0.5:
@@ -58,18 +57,18 @@ def _spoil(example: Example, first: int, other: Example, is_command: bool, rng: 
     if kind < 0.14:
         return mirror(joints)
     if kind < 0.65:
-        return _off_course(joints, _ARMS if rng.random() < 0.5 else (busy,), effort, rng)
+        return _off_course(joints, ARMS if rng.random() < 0.5 else (busy,), effort, rng)
     if kind < 0.75:
         return graft(joints, still, busy)
     if kind < 0.85:
-        return graft(joints, mirror(joints), _ARMS[busy == _ARMS[0]])
+        return graft(joints, mirror(joints), ARMS[busy == ARMS[0]])
     ticks = np.linspace(other.start, other.end - 1, len(joints)).astype(int)
-    return graft(joints, other.take.joints[ticks], _ARMS[rng.integers(2)], effort)
+    return graft(joints, other.take.joints[ticks], ARMS[rng.integers(2)], effort)
 
 
 def _without_body(joints: Floats, still: Floats) -> Floats:
     """Only the arms of a whole-body gesture."""
-    return graft(graft(still.copy(), joints, _ARMS[0]), joints, _ARMS[1])
+    return graft(graft(still.copy(), joints, ARMS[0]), joints, ARMS[1])
 
 
 def _off_course(joints: Floats, arms: Sequence[str], effort: Floats, rng: np.random.Generator) -> Floats:

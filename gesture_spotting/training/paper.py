@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-
 from dataclasses import replace
 
 import numpy as np
 
+from gesture_spotting.features import Codebook
 from gesture_spotting.features.angles import mid_back_angles
 from gesture_spotting.spotting.model import Group
-from gesture_spotting.features import Codebook
-from gesture_spotting.training.calibration import PRIOR
-from gesture_spotting.training.vocabulary import outline
 from gesture_spotting.spotting.scorers import SymbolTable
 from gesture_spotting.training.codebooks import fit_codebook
 from gesture_spotting.training.corpus import Take, examples_by_name
 from gesture_spotting.training.eigengestures import draw_examples
 from gesture_spotting.training.left_right import grow
 from gesture_spotting.training.transition import reduce_states, transition_states
+from gesture_spotting.training.vocabulary import outline
 
 _CODEBOOK_SIZES = (16, 48, 96)
 _DRAWN = 100  # eigengesture examples added to each gesture's own
@@ -48,4 +46,4 @@ def fit_paper(takes: Sequence[Take], seed: int) -> tuple[Codebook, Group]:
         replace(outline(*named), stay=hmm.stay, endings=1) for named, hmm in zip(examples.items(), hmms, strict=True)
     )
     table = SymbolTable(np.log(np.vstack([hmm.outputs for hmm in (transition, *hmms)])).T.astype(np.float32))
-    return codebook, Group("gestures", gestures, transition.stay, table, PRIOR)
+    return codebook, Group("gestures", gestures, transition.stay, table)

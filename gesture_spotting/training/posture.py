@@ -7,6 +7,7 @@ from scipy.ndimage import median_filter
 
 from gesture_spotting.body import Floats
 from gesture_spotting.features.angles import LIMB_COLUMNS, limb_angles
+from gesture_spotting.features.course import waypoints
 
 _COLUMNS = np.concatenate(list(LIMB_COLUMNS.values()))
 _ENDS = np.cumsum([len(columns) for columns in LIMB_COLUMNS.values()])
@@ -17,7 +18,7 @@ STANDING[LIMBS["trunk"]] *= -1
 _WEIGHTS = np.ones_like(STANDING)
 _WEIGHTS[LIMBS["trunk"]] = 1.5
 
-_SIGNATURE_POINTS = 6
+_SIGNATURE_SHARES = np.linspace(0.25, 0.999, 6)
 
 
 def postures(joints: Floats) -> Floats:
@@ -31,14 +32,6 @@ def apart(first: Floats, second: Floats) -> Floats:
     return np.asarray(np.linalg.norm((first - second) * _WEIGHTS, axis=-1))
 
 
-def progress(posture: Floats) -> Floats:
-    """From 0 to 1 through a movement, half by the clock and half by the way covered."""
-    steps = apart(posture[1:], posture[:-1]) + 1e-6
-    covered = np.r_[0, np.cumsum(steps + steps.mean() if len(steps) else steps)]
-    return np.asarray(covered / max(covered[-1], 1e-6))
-
-
 def signature(posture: Floats) -> Floats:
     """A movement as one vector, whose distance to another is their postures' root-mean-square distance."""
-    marks = np.searchsorted(progress(posture), np.linspace(0.25, 0.999, _SIGNATURE_POINTS))
-    return np.asarray((posture[np.minimum(marks, len(posture) - 1)] * _WEIGHTS).ravel() / np.sqrt(_SIGNATURE_POINTS))
+    return waypoints(posture * _WEIGHTS, _SIGNATURE_SHARES) / len(_SIGNATURE_SHARES) ** 0.5

@@ -2,161 +2,145 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from gesture_spotting.body import SHOULDERS, Floats, Ints
-from gesture_spotting.features.angles import body_axes
-from gesture_spotting.features.resampling import blend, resample, unbroken_runs
+from gesture_spotting.body import Floats, Ints, Recording
+from gesture_spotting.features.resampling import RATE, blend
 from gesture_spotting.synthesis import Performer
 from gesture_spotting.training import variation
 from gesture_spotting.training.corpus import Example, Take, examples_by_name
-from gesture_spotting.training.knobs import K
-from gesture_spotting.training.limbs import graft, mirror
-from gesture_spotting.training.vocabulary import Vocabulary, idle_arm
+from gesture_spotting.training.limbs import ARMS, follow, graft, mirror
 from gesture_spotting.training.near_misses import near_misses
-from gesture_spotting.training.posture import apart, progress
+from gesture_spotting.training.posture import apart
+from gesture_spotting.training.targets import TRANSITION, prolonged, state_targets
+from gesture_spotting.training.vocabulary import Vocabulary, idle_arm
 
-TRANSITION = 0  # the state of everything that is no gesture
-_FADE = np.linspace(1, 0, 6, endpoint=False, dtype=np.float32)[:, None, None]
+Piece = tuple[Floats, Ints]  # joints (T, J, 3) and states (T,)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mix:
+    """The shares of the stream that are no gesture."""
+
+    near_misses: float = 0.12
+    stray_arms: float = 0.05
+    least_background: float = 0.15  # there is more if much of the recorded movement is background
 
 
 class Rehearsal:
-    def __init__(self, takes: Sequence[Take], vocabulary: Vocabulary, size: int, rng: np.random.Generator) -> None:
-        """`size` is about how many ticks will be asked for."""
-        takes, states, commands = vocabulary.with_mirror_images(takes), vocabulary.states, vocabulary.commands
-        self._rng, self._commands, self._either = rng, commands, vocabulary.one_or_both
-        self._examples = examples_by_name(takes)
-        self._targets = {take: _targets(take, states) for take in takes}
+    def __init__(
+        self, takes: Sequence[Take], vocabulary: Vocabulary, mix: Mix, ticks: int, rng: np.random.Generator
+    ) -> None:
+        """`ticks` is about how many will be asked for."""
+        takes = vocabulary.with_mirror_images(takes)
+        self._rng, self._vocabulary, self._examples = rng, vocabulary, examples_by_name(takes)
+        self._commands = sorted(vocabulary.commands)
+        self._targets = {take: state_targets(take, vocabulary.states) for take in takes}
         self._needs_legs = np.zeros(vocabulary.size, bool)
-        for name in states.keys() - commands:
-            self._needs_legs[states[name]] = True
-        self._takes = [take for take in takes if len(take.times) > 1]
-        idle = np.array([(self._targets[take] == TRANSITION).sum() for take in self._takes]) ** 0.7 + 1e-6
-        self._idle_shares = np.cumsum(idle) / idle.sum()
-        self._near_misses = near_misses(self._examples, commands, size // 250, rng)
-        performer = Performer(int(rng.integers(2**31)), frame_rate=15)
-        self._everyday = _ticks(performer.background(60 + size / 1500, random_share=0.6))
+        for name in vocabulary.states.keys() - vocabulary.commands:
+            self._needs_legs[vocabulary.states[name]] = True
+
+        self._takes = [take for take in takes if (self._targets[take] == TRANSITION).any()]
+        # A long recording counts for more than a short one, but must not drown it.
+        self._take_weights = np.cumsum([(self._targets[take] == TRANSITION).sum() ** 0.7 for take in self._takes])
+        self._near_misses = near_misses(self._examples, vocabulary.commands, ticks // 400 + 100, rng)
+        performer = Performer(int(rng.integers(2**31)), frame_rate=RATE)
+        self._everyday = _ticks(performer.background(60 + ticks / 2000, random_share=0.6))
         self._gaits = _ticks(performer.perform(["walk", "sit_on_chair", "walk"] * 2, pause=(0.1, 0.2)))
 
-    def stream(self, ticks: int) -> tuple[Floats, Ints]:
-        """Joints (ticks, J, 3) and states (ticks,)."""
-        pieces: list[tuple[Floats, Ints]] = []
+        background = max(mix.least_background, min(0.7 * self._background_movement(), 0.35))
+        self._kinds = (self._near_miss, self._stray_arms, self._background, self._performance)
+        self._bounds = np.cumsum([mix.near_misses * bool(self._near_misses), mix.stray_arms, background])
+
+    def stream(self, ticks: int) -> Piece:
+        pieces: list[Piece] = []
         total = 0
         while total < ticks:
-            joints, targets = self._vary(*self._piece())
-            if pieces:
-                joints = _follow(pieces[-1][0], joints)
-            pieces.append((joints, targets))
-            total += len(targets)
-        joints, targets = (np.concatenate(parts)[:ticks] for parts in zip(*pieces, strict=True))
-        return joints, targets
+            joints, states = self._varied(*self._kinds[np.searchsorted(self._bounds, self._rng.random())]())
+            pieces.append((follow(pieces[-1][0], joints) if pieces else joints, states))
+            total += len(states)
+        joints, states = (np.concatenate(parts)[:ticks] for parts in zip(*pieces, strict=True))
+        return joints, states
 
-    def _piece(self) -> tuple[Floats, Ints]:
-        kind = self._rng.random()
-        if kind < K["near"] and self._near_misses:
-            joints = self._near_misses[self._rng.integers(len(self._near_misses))]
-            return joints, np.full(len(joints), TRANSITION)
-        if (kind := kind - K["near"]) < K["random"]:
-            return self._stray_arms()
-        return self._idle() if kind - K["random"] < K["idle"] else self._performance()
-
-    def _some_example(self) -> Example:
-        each = list(self._examples.values())[self._rng.integers(len(self._examples))]
-        return each[self._rng.integers(len(each))]
-
-    def _performance(self) -> tuple[Floats, Ints]:
-        example, rng = self._some_example(), self._rng
+    def _performance(self) -> Piece:
+        example, rng = self._some_example(list(self._examples)), self._rng
         before, after = rng.integers(2, 14, 2)
-        ticks = np.arange(max(example.start - before, 0), min(example.end + after, len(example.take.times)))
+        ticks: Ints = np.arange(max(example.start - before, 0), min(example.end + after, len(example.take.times)))
         if rng.random() < 0.25:
-            ticks = _prolong(example, ticks, int(rng.integers(10, 45)))
+            ticks = prolonged(example, ticks, int(rng.integers(10, 45)))
         joints = example.take.joints[ticks]
-        if example.name in self._either and rng.random() < K["hands"]:
+        if example.name in self._vocabulary.one_or_both and rng.random() < 0.3:
             idle = idle_arm(example)
-            if idle:
-                joints = graft(joints, mirror(joints), idle)
-            else:
-                joints = graft(joints, self._standing(len(joints)), ("left_arm", "right_arm")[rng.integers(2)])
+            donor = mirror(joints) if idle else self._standing(len(joints))
+            joints = graft(joints, donor, idle or ARMS[rng.integers(2)])
         return joints, self._targets[example.take][ticks]
 
-    def _idle(self) -> tuple[Floats, Ints]:
-        take = self._takes[np.searchsorted(self._idle_shares, self._rng.random() * 0.999999)]
-        targets = self._targets[take]
-        idle = np.flatnonzero(targets == TRANSITION)
-        if not len(idle) or self._rng.random() < 0.15:
-            return self._standing(int(self._rng.integers(15, 40))), np.full(40, TRANSITION)
-        middle = idle[self._rng.integers(len(idle))]
+    def _near_miss(self) -> Piece:
+        return _no_gesture(self._near_misses[self._rng.integers(len(self._near_misses))])
+
+    def _stray_arms(self) -> Piece:
+        """The performer's everyday arm movements, on a body from the data so that nothing else gives them away."""
+        donor = self._excerpt(self._everyday, 45)
+        return _no_gesture(graft(graft(self._standing(len(donor)), donor, ARMS[0]), donor, ARMS[1]))
+
+    def _background(self) -> Piece:
+        rng = self._rng
+        if not self._takes or rng.random() < 0.1:
+            return _no_gesture(self._standing(int(rng.integers(15, 40))))
+        take = self._takes[np.searchsorted(self._take_weights, rng.random() * self._take_weights[-1])]
+        middle = rng.choice(np.flatnonzero(self._targets[take] == TRANSITION))
         ticks = slice(max(middle - 20, 0), middle + 20)
-        return take.joints[ticks], targets[ticks]
+        return take.joints[ticks], self._targets[take][ticks]
+
+    def _varied(self, joints: Floats, states: Ints) -> Piece:
+        rng = self._rng
+        ticks = variation.retime(len(joints), rng)
+        before = ticks.astype(int)
+        joints = blend(joints[before], joints[np.minimum(before + 1, len(joints) - 1)], ticks - before)
+        states = states[ticks.round().astype(int)]
+        free_legs = not self._needs_legs[states].any()
+        if free_legs and self._commands and rng.random() < 0.37:
+            joints = graft(joints, self._excerpt(self._other_legs(), len(joints)), "legs")
+        joints = variation.refilm(variation.restyle(joints, rng), rng)
+        if rng.random() < 0.2:
+            joints = variation.ride(joints, rng)
+        variation.hide(joints, rng, legs=free_legs)
+        return joints, states
+
+    def _other_legs(self) -> Floats:
+        """Somebody else's; or walking and sitting, unless that could be one of the gestures."""
+        if not self._needs_legs.any() and self._rng.random() < 0.3:
+            return self._gaits
+        other = self._some_example(self._commands)
+        return other.take.joints[other.start : other.end]
+
+    def _some_example(self, names: Sequence[str]) -> Example:
+        each = self._examples[names[self._rng.integers(len(names))]]
+        return each[self._rng.integers(len(each))]
 
     def _standing(self, ticks: int) -> Floats:
         """Somebody from the data, still, as they were before a gesture."""
-        example = self._some_example()
+        example = self._some_example(list(self._examples))
         return example.take.joints[max(example.start - 2, 0)][None].repeat(ticks, axis=0)
 
-    def _stray_arms(self) -> tuple[Floats, Ints]:
-        """The performer's everyday arm movements, on a body from the data so that nothing else gives them away."""
-        donor = self._excerpt(self._everyday, 45)
-        joints = graft(graft(self._standing(len(donor)), donor, "left_arm"), donor, "right_arm")
-        return joints, np.full(len(joints), TRANSITION)
-
     def _excerpt(self, joints: Floats, ticks: int) -> Floats:
-        return joints[(self._rng.integers(max(len(joints) - ticks, 1)) + np.arange(ticks)) % len(joints)]
+        """From anywhere in a motion, and back again if it runs out."""
+        steps = (self._rng.integers(len(joints)) + np.arange(ticks)) % (2 * len(joints))
+        return np.asarray(joints[np.minimum(steps, 2 * len(joints) - 1 - steps)])
 
-    def _vary(self, joints: Floats, targets: Ints) -> tuple[Floats, Ints]:
-        rng = self._rng
-        ticks = variation.retime(0, len(joints), rng)
-        before = ticks.astype(int)
-        joints = blend(joints[before], joints[np.minimum(before + 1, len(joints) - 1)], ticks - before)
-        targets = targets[ticks.round().astype(int)]
-        free_legs = not self._needs_legs[targets].any()
-        if free_legs and self._commands >= self._examples.keys() and rng.random() < K["legs"]:
-            joints = graft(joints, self._excerpt(self._gaits, len(joints)), "legs")
-        joints = variation.refilm(variation.restyle(joints, rng), rng)
-        if rng.random() < K["ride"]:
-            joints = variation.ride(joints, rng)
-        variation.hide(joints, rng, legs=free_legs)
-        return joints, targets
+    def _background_movement(self) -> float:
+        """The share of all recorded movement that is no gesture."""
+        moved = np.concatenate([apart(take.posture[3:], take.posture[:-3]) ** 2 for take in self._targets])
+        states = np.concatenate([states[3:] for states in self._targets.values()])
+        return float(moved[states == TRANSITION].sum() / (moved.sum() + 1e-9))
 
 
-def _ticks(recording) -> Floats:
-    return resample(*next(unbroken_runs(recording.track)))[1]
+def _no_gesture(joints: Floats) -> Piece:
+    return joints, np.full(len(joints), TRANSITION)
 
 
-def _targets(take: Take, states: Mapping[str, range]) -> Ints:
-    targets = np.full(len(take.times), TRANSITION)
-    for example in take.examples:
-        targets[example.shown : max(example.end, example.shown + 2)] = states[example.name][-1]
-    for example in take.examples:
-        phases = states[example.name][:-1]
-        phase = (progress(take.posture[example.start : example.shown]) * 0.999 * len(phases)).astype(int)
-        targets[example.start : example.shown] = phases.start + phase
-    return targets
-
-
-def _prolong(example: Example, ticks: Ints, extra: int) -> Ints:
-    """Hold or repeat for longer, by looping the stretch of the hold that best joins up with itself."""
-    first, last = example.shown, min(example.release, example.shown + 45)
-    if last - first < 3:
-        return ticks
-    posture = example.take.posture
-    hold, earlier = posture[first : last + 1], posture[first - 2 : last - 1]
-    seams = apart(hold[:, None], hold) + apart(earlier[:, None], earlier)
-    lengths = np.arange(len(hold)) - np.arange(len(hold))[:, None]
-    begin, end = divmod(int(np.where(lengths >= 3, (seams + 0.1) / np.maximum(lengths, 1), np.inf).argmin()), len(hold))
-    loops = np.tile(first + np.arange(begin, end), extra // (end - begin) + 1)
-    return np.insert(ticks, first + begin - ticks[0], loops)
-
-
-def _follow(previous: Floats, joints: Floats) -> Floats:
-    """Move a piece to where the one before it ended, and ease out of that pose."""
-    last = previous[-1]
-    axes = body_axes(np.stack([joints[0], last]))
-    joints = ((joints - np.nan_to_num(joints[0, SHOULDERS[0]])).reshape(-1, 3) @ (axes[0] @ axes[1].T)).reshape(
-        joints.shape
-    )
-    joints += np.nan_to_num(last[SHOULDERS[0]])
-    joints[: len(_FADE)] += _FADE[: len(joints)] * np.nan_to_num(last - joints[0])
-    return joints
+def _ticks(recording: Recording) -> Floats:
+    return recording.track.joints.astype(np.float32)

@@ -14,16 +14,17 @@ from gesture_spotting.evaluation import Evaluation, evaluate
 from gesture_spotting.features import Codebook
 from gesture_spotting.spotting import Model, SpotterSettings
 from gesture_spotting.spotting.model import Group
-from gesture_spotting.training.calibration import calibrate
+from gesture_spotting.training.calibration import calibrate, with_calibration
 from gesture_spotting.training.corpus import Take, examples_by_name, locate
 from gesture_spotting.training.holdout import hold_out
 from gesture_spotting.training.hybrid import GroupTrainer, limb_codebook, usual_steps
-from gesture_spotting.training.knobs import K
+from gesture_spotting.training.rehearsal import Mix
 from gesture_spotting.training.review import confusable_pairs, odd_examples
 
 Progress = Callable[[float], None]  # is told the share of the work that is done
 METHODS = ("default", "paper")
 MAX_GESTURES = 250
+_BEFORE_CALIBRATION = 0.35  # share of the steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,17 @@ class Training:
 
 
 def train(
-    recordings: Iterable[Recording], method: str = "default", seed: int = 0, progress: Progress = lambda _: None
+    recordings: Iterable[Recording],
+    method: str = "default",
+    seed: int = 0,
+    progress: Progress = lambda _: None,
+    *,
+    effort: float = 1.0,
 ) -> Training:
-    """Learn every labelled gesture. The same recordings and seed give the same model."""
+    """Learn every labelled gesture. The same recordings and seed give the same model.
+
+    `effort` multiplies the steps that the default method takes.
+    """
     if method not in METHODS:
         raise GestureSpottingError(f"there is no method {method!r}; choose {' or '.join(METHODS)}")
     if seed < 0:
@@ -46,7 +55,9 @@ def train(
     takes = _checked_takes(list(recordings))
     # These matrices are too small for threads to pay, and one thread adds in the same order on any machine.
     with threadpool_limits(1):
-        model, expected = (_train_paper if method == "paper" else _train_default)(takes, seed, progress)
+        model, expected = (
+            _train_paper(takes, seed, progress) if method == "paper" else _train_default(takes, seed, progress, effort)
+        )
     examples = examples_by_name(takes)
     counts = {name: len(each) for name, each in examples.items()}
     model = replace(model, notes={"method": method, "seed": str(seed), "examples": str(sum(counts.values()))})
@@ -73,16 +84,18 @@ def train_group(
     """Learn without some examples, calibrate on those, and then go on learning with all."""
     trainer, done = GroupTrainer(name, takes, codebook, seed), count(1)
     kept, held = hold_out(takes)
-    first = int(K["first"] * steps)
-    probe = trainer.learn(kept, first, lambda: progress(next(done) / steps))
-    probe = replace(probe, calibration=calibrate(probe, codebook, held))
-    group = trainer.learn(takes, steps - first, lambda: progress(next(done) / steps))
-    return replace(group, calibration=probe.calibration), _expected(Model(codebook, (probe,)), held)
+    first = int(_BEFORE_CALIBRATION * steps)
+    probe = trainer.learn(kept, first, Mix(), lambda: progress(next(done) / steps))
+    weights = calibrate(probe, codebook, held)
+    group = trainer.learn(takes, steps - first, Mix(), lambda: progress(next(done) / steps))
+    return with_calibration(group, weights), _expected(Model(codebook, (with_calibration(probe, weights),)), held)
 
 
-def _train_default(takes: Sequence[Take], seed: int, progress: Progress) -> tuple[Model, Evaluation]:
+def _train_default(takes: Sequence[Take], seed: int, progress: Progress, effort: float) -> tuple[Model, Evaluation]:
     codebook = limb_codebook(takes, seed)
-    group, expected = train_group("gestures", takes, codebook, seed, usual_steps(takes), progress)
+    group, expected = train_group(
+        "gestures", takes, codebook, seed, max(round(effort * usual_steps(takes)), 10), progress
+    )
     return Model(codebook, (group,)), expected
 
 
@@ -91,11 +104,11 @@ def _train_paper(takes: Sequence[Take], seed: int, progress: Progress) -> tuple[
 
     kept, held = hold_out(takes)
     codebook, probe = fit_paper(kept, seed)
-    probe = replace(probe, calibration=calibrate(probe, codebook, held, strangers=0))
-    expected = _expected(Model(codebook, (probe,)), held)
+    weights = calibrate(probe, codebook, held, strangers=0)
+    expected = _expected(Model(codebook, (with_calibration(probe, weights),)), held)
     progress(0.45)
     codebook, group = fit_paper(takes, seed)
-    return Model(codebook, (replace(group, calibration=probe.calibration),)), expected
+    return Model(codebook, (with_calibration(group, weights),)), expected
 
 
 def _expected(model: Model, held: Sequence[Take]) -> Evaluation:

@@ -12,8 +12,9 @@ from scipy.spatial.distance import cdist
 
 from gesture_spotting.body import SHOULDERS, Floats
 from gesture_spotting.spotting.model import GestureModel
+from gesture_spotting.training.calibration import PRIOR
 from gesture_spotting.training.corpus import Example, Take, examples_by_name
-from gesture_spotting.training.limbs import mirror
+from gesture_spotting.training.limbs import ARMS, mirror
 from gesture_spotting.training.posture import LIMBS
 
 _COMPARED = 60  # examples of a gesture
@@ -69,7 +70,7 @@ def outline(name: str, examples: Sequence[Example]) -> GestureModel:
     sample = spread(examples)
     central = np.argsort(cdist(signatures(sample), signatures(sample)).sum(axis=1), kind="stable")
     kept = spread([sample[index] for index in central], _KEPT)
-    return GestureModel(name, stay, 2, is_command(examples), tuple(map(_excerpt, kept)))
+    return GestureModel(name, stay, PRIOR, 2, is_command(examples), tuple(map(_excerpt, kept)))
 
 
 def _excerpt(example: Example) -> Floats:
@@ -88,7 +89,7 @@ def limb_travel(example: Example) -> dict[str, float]:
 def idle_arm(example: Example) -> str | None:
     """The arm that takes no part, if there is one."""
     travel = limb_travel(example)
-    lesser, greater = sorted(("left_arm", "right_arm"), key=travel.__getitem__)
+    lesser, greater = sorted(ARMS, key=travel.__getitem__)
     return lesser if travel[lesser] < 0.45 * travel[greater] else None
 
 

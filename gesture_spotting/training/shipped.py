@@ -1,0 +1,87 @@
+"""Building the shipped model: commands and whole-body motions, from real people and the synthetic performer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from fnmatch import fnmatch
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from gesture_spotting.body import Label, Recording
+from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.spotting import Model
+from gesture_spotting.synthesis import COMMANDS, MOTIONS, Performer
+from gesture_spotting.training.corpus import locate
+from gesture_spotting.training.hybrid import limb_codebook
+from gesture_spotting.training.shipped_sources import DECOY, IGNORE, SOURCES, Uses
+from gesture_spotting.training.teaching import without
+from gesture_spotting.training.trainer import Progress, train_group
+
+Load = Callable[[list[Path]], list[Recording]]
+
+_PERFORMERS = 12
+_STEPS = {"commands": 3000, "motions": 1600}
+
+
+def build_shipped(
+    data: Path,
+    load: Load,
+    *,
+    left_out: Collection[str] = (),
+    permissive: bool = False,
+    seed: int = 0,
+    progress: Progress = lambda _: None,
+) -> Model:
+    """`data` holds a folder for each set. `left_out` names sets or their people, as in `iri/s01`."""
+    if unknown := [name for name in left_out if not (data / name).is_dir()]:
+        raise GestureSpottingError(f"cannot leave out {unknown[0]}: {data} has no such folder; write SET or SET/PERSON")
+    synthetic = list(_performances(seed))
+    commands = [replace(r, labels=tuple(x for x in r.labels if x.name in COMMANDS)) for r in synthetic]
+    motions = [replace(r, labels=tuple(x for x in r.labels if x.name in MOTIONS)) for r in synthetic]
+    used = {"synthetic performer": _PERFORMERS}
+    for source in SOURCES:
+        folder = data / source.folder
+        if (permissive and not source.is_permissive) or folder in {data / name for name in left_out}:
+            continue
+        if not folder.is_dir():
+            raise GestureSpottingError(f"{folder} is missing; to do without it, make it empty and leave it out")
+        people = [p for p in sorted(folder.glob(source.people)) if p.is_dir() and p not in {data / n for n in left_out}]
+        recordings = load(people) if people else []
+        commands += _relabelled(recordings, source.commands)
+        motions += _relabelled(recordings, source.motions)
+        used[source.folder] = used.get(source.folder, 0) + len(people)
+
+    takes = {"commands": locate(commands), "motions": locate(motions)}
+    groups = []
+    with threadpool_limits(1):
+        codebook = limb_codebook([*takes["commands"], *takes["motions"]], seed)
+        for name, steps in _STEPS.items():
+            group, _ = train_group(
+                name, takes[name], codebook, seed, steps, lambda done: progress((len(groups) + done) / 2)
+            )
+            groups.append(without(group, {g.name for g in group.gestures if g.name.startswith(DECOY)}))
+    notes = {"method": "default", "seed": str(seed), "people": ", ".join(f"{n} {name}" for name, n in used.items())}
+    return Model(codebook, tuple(groups), notes | ({"left out": ", ".join(left_out)} if left_out else {}))
+
+
+def _performances(seed: int) -> Iterator[Recording]:
+    commands = list(COMMANDS)
+    for person in range(_PERFORMERS):
+        performer = Performer(1000 * (seed + 1) + person, frame_rate=15)
+        meanwhile = [f"walk+{commands[person % len(commands)]}", f"sit_on_chair+{commands[-person % len(commands)]}"]
+        yield performer.perform([*MOTIONS, *MOTIONS])
+        yield performer.perform([*commands, *meanwhile])
+        yield performer.background(90, random_share=0.2)
+
+
+def _relabelled(recordings: Sequence[Recording], uses: Uses) -> Iterator[Recording]:
+    for recording in recordings:
+        path, times = Path(recording.source), recording.track.times
+        name = next((name for pattern, name in uses.items() if fnmatch("/".join(path.parts[-3:]), pattern)), None)
+        if name == IGNORE:
+            yield Recording(recording.source, recording.track)
+        elif name:
+            label = Label(float(times[0]), float(times[-1]), name + path.parent.name if name == DECOY else name)
+            yield Recording(recording.source, recording.track, (label,), is_clip=True)

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
+
+from gesture_spotting import Model
+from gesture_spotting.body import ANKLES, CORE_JOINTS, INDEX, KNEES
+from gesture_spotting.features.angles import DESCRIPTORS, LIMB_COLUMNS, limb_angles, mid_back_angles
+from gesture_spotting.synthesis import Performer
+
+JOINTS = Performer(0, frame_rate=15).perform(["wave"]).track.joints
+TRAVEL = -4
+
+
+@given(st.floats(-180, 180), st.floats(0.6, 1.5), st.tuples(*[st.floats(-5, 5)] * 3))
+def test_limb_angles_ignore_heading_size_and_place(heading, size, place):
+    moved = size * JOINTS @ Rotation.from_euler("z", heading, degrees=True).as_matrix() + place
+    np.testing.assert_allclose(limb_angles(moved)[:, :TRAVEL], limb_angles(JOINTS)[:, :TRAVEL], atol=2e-3)
+
+
+def test_an_arm_held_out_to_the_side_points_along_the_bodys_left():
+    recording = Performer(0, heading=70, noise=0).perform(["point_left"], include_return=False)
+    pose = recording.track.between(0, recording.labels[0].end).joints[-1:]
+    assert limb_angles(pose)[0, LIMB_COLUMNS["left_arm"]][1] > 0.8
+
+
+def test_the_papers_angles_do_not_jump_at_half_a_turn():
+    poses = np.zeros((2, *JOINTS.shape[1:]))
+    poses[:, INDEX["left_wrist"]] = [(0, 0.001, -1), (0, -0.001, -1)]
+    before, after = mid_back_angles(poses)
+    assert before == pytest.approx(after, abs=0.03)
+    assert before.reshape(len(CORE_JOINTS), 3, 2)[INDEX["left_wrist"], 1] == pytest.approx((0, -1), abs=0.01)
+
+
+def test_codewords_are_each_streams_posteriors_over_what_was_seen():
+    codebook, joints = Model.default().codebook, JOINTS.copy()
+    joints[:, KNEES + ANKLES] = np.nan
+    angles = codebook.describe(joints)
+    codewords = np.split(codebook.encode(angles), np.cumsum([len(m) for m in codebook.mixtures.values()]), axis=1)
+    for (stream, mixture), ours in zip(codebook.mixtures.items(), codewords, strict=False):
+        points = angles[:, DESCRIPTORS["limbs"].streams[stream]].astype(float)
+        odds = np.exp((mixture.log_joint(points) - mixture.log_density(points)[:, None]) / codebook.softness)
+        seen = ~np.isnan(points).all(axis=1, keepdims=True)
+        np.testing.assert_allclose(ours, seen * odds / odds.sum(axis=1, keepdims=True), atol=2e-3)
