@@ -3,6 +3,8 @@ PYTHON ?= python3
 VENV := $(CURDIR)/.venv
 IN_VENV := . "$(VENV)/bin/activate" &&
 PIP := "$(VENV)/bin/python" -m pip install --quiet --disable-pip-version-check
+SHARE := .venv/share/gesture_spotting
+INDEX := .venv/share/ament_index/resource_index/packages
 MESSAGES := "$(VENV)/build/gesture_spotting_msgs"
 
 ifdef ROS_DISTRO
@@ -37,9 +39,13 @@ setup: .venv/.messages
 	$(PYTHON) -m venv $(VENV_OPTIONS) "$(VENV)"
 
 # The environment doubles as an ament prefix, so that ROS finds the messages, nodes and launch files in it.
-.venv/.packages: setup.py package.xml $(wildcard requirements/* config/* launch/*.py) | .venv/bin/activate
+.venv/.packages: setup.py package.xml $(wildcard requirements/* launch/*.py) | .venv/bin/activate
 	@echo "Installing into .venv"
 	@$(PIP) -c requirements/tools.txt $(REQUIREMENTS) -e ".[test]"
+	@mkdir -p $(INDEX) $(SHARE)/launch
+	@cp resource/gesture_spotting $(INDEX)
+	@ln -sf "$(CURDIR)/package.xml" "$(CURDIR)/config" $(SHARE)
+	@ln -sf "$(CURDIR)"/launch/*.py $(SHARE)/launch
 	@ln -sfn ../bin .venv/lib/gesture_spotting
 	@grep -q AMENT_PREFIX_PATH .venv/bin/activate || printf '%s\n' \
 		'export AMENT_PREFIX_PATH="$$VIRTUAL_ENV$${AMENT_PREFIX_PATH:+:$$AMENT_PREFIX_PATH}"' \

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+from importlib.util import find_spec
 
 import numpy as np
 import psutil
@@ -15,8 +16,8 @@ from sensor_msgs.msg import CameraInfo, Image
 from gesture_spotting.io.recordings import write_recording
 from gesture_spotting.nodes.convert import image_message
 
-pytest.importorskip("launch_ros")
-pytestmark = pytest.mark.skipif(not shutil.which("ros2"), reason="needs `ros2 launch`")
+# Not importorskip: importing launch stops every later logger from propagating.
+pytestmark = pytest.mark.skipif(not (find_spec("launch_ros") and shutil.which("ros2")), reason="needs `ros2 launch`")
 
 
 def launch(bench, name, *arguments):
