@@ -39,7 +39,7 @@ def test_a_bag_of_a_real_person_gives_the_right_gestures_and_the_same_as_spot(be
     def videos(*people):
         return [next((shared / "data/iri" / p / name).glob("*_4m_*.mp4")) for p in people for name in GESTURES]
 
-    train(load_recordings(videos("s02", "s04", "s05")), effort=0.3).model.save(model := tmp_path / "model.npz")
+    train(load_recordings(videos("s02", "s04", "s05", "s07")), effort=0.3).model.save(model := tmp_path / "model.npz")
     write_bag(bag := tmp_path / "bag", bench, videos("s01"))
     gestures = bench.listen(Gesture, "gestures")
     bench.process("camera_node")
