@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from typing import NamedTuple
+
+# A child's peak memory starts from its parent's, so a small process stands between them.
+METER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, time.perf_counter() - began, usage.ru_maxrss / 1024)
+"""
 
 
 class Cost(NamedTuple):
@@ -36,9 +44,5 @@ def command(*words: object) -> Cost:
 
 
 def python(*words: object) -> Cost:
-    began = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, words)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, process.args)
-    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - began, usage.ru_maxrss / 1024)
+    done = subprocess.run([sys.executable, "-c", METER, *map(str, words)], stdout=subprocess.PIPE, check=True)
+    return Cost(*map(float, done.stdout.split()))

@@ -42,6 +42,8 @@ def extract(
         for other in target.glob(".unfinished-*"):
             other.unlink()
         marker.touch()
+    for draft in target.rglob(f".{'[0-9a-f]' * 8}.*.csv.gz"):  # what a killed run was in the middle of
+        draft.unlink()
     remaining = [path for path, output in targets.items() if not _is_newer(output, marker, path)]
     if len(remaining) < len(targets):
         logger.info("Resuming: %d of %d sources are done", len(targets) - len(remaining), len(targets))

@@ -62,6 +62,7 @@ def test_the_other_files_are_done_when_one_fails_and_only_it_is_tried_again(tmp_
     assert "1 of 2 sources failed" in summary
     written = (target / "good.csv.gz").stat().st_mtime_ns
     video(source / "bad\x1b[2J.mp4")
+    (target / ".0123abcd.killed.csv.gz").touch()
     assert extract(source, "-o", target) == 0
     assert (target / "good.csv.gz").stat().st_mtime_ns == written
     assert len(files(target)) == 2
