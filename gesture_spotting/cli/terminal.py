@@ -61,6 +61,7 @@ def progress(title: str, total: float | None) -> Iterator[Callable[[float], None
     from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
         task = bar.add_task(escape(printable(title)), total=total)
         yield lambda done: bar.update(task, completed=done)
