@@ -89,7 +89,7 @@ def robustness(model_file: str | None = None) -> None:
     for low, high in pairwise((0.5, 0.7, 0.9, 0.97, 1.001)):
         within = (confidences >= low) & (confidences < high)
         print(
-            f"{within.sum():5} events of mean confidence {confidences[within].mean():.2f}: {right[within].mean():.2f} right"
+            f"{within.sum():5} events of confidence {confidences[within].mean():.2f}: {right[within].mean():.2f} right"
         )
 
 
@@ -105,9 +105,7 @@ def teaching(model_pattern: str, poses: str) -> None:
             taught = teach(model, "shrug", examples).model
             costs.append(time.process_time() - began)
             scores.append(score := evaluate(taught, tests).score("shrug"))
-            print(
-                f"fold {fold}, taught by {teacher.name}: {score.right} right, {score.missed} missed, {score.false} false"
-            )
+            print(f"fold {fold}, by {teacher.name}: {score.right} right, {score.missed} missed, {score.false} false")
     right, errors = sum(s.right for s in scores), sum(s.missed + s.false for s in scores)
     print(f"F1 {2 * right / (2 * right + errors):.3f}; a lesson takes {np.median(costs):.1f} CPU s")
 

@@ -12,7 +12,6 @@ from gesture_spotting.body import Floats, Recording
 from gesture_spotting.evaluation.matching import Match, Score, confusions, match_events
 from gesture_spotting.features.resampling import resample, unbroken_runs
 from gesture_spotting.spotting import Model, SpotterSettings, spot_tracks
-from gesture_spotting.spotting.endpoint import emissions
 from gesture_spotting.spotting.viterbi import Viterbi
 
 
@@ -26,7 +25,8 @@ class Trial:
 
     def margins(self) -> tuple[Floats, dict[str, Floats]]:
         """Tick times, and each gesture's best ending as a log ratio to the transition model (figure 13)."""
-        times, rows = [np.zeros(0)], [np.zeros((0, len(self.model.gestures)))]
+        times: list[Floats] = [np.zeros(0)]
+        rows: list[Floats] = [np.zeros((0, len(self.model.gestures)))]
         for run in unbroken_runs(self.recording.track):
             ticks, joints = resample(*run)
             times.append(ticks)
@@ -38,7 +38,9 @@ class Trial:
         for group in self.model.groups:
             network, viterbi = group.network, Viterbi(group.network)
             scores = np.empty((len(joints), network.size))
-            for tick, row in enumerate(emissions(group.scorer.start()(angles, self.model.codebook.encode(angles)))):
+            for tick, row in enumerate(
+                group.emissions(group.scorer.start()(angles, self.model.codebook.encode(angles)))
+            ):
                 viterbi.step(row)
                 scores[tick] = viterbi.scores
             endings = np.where(np.isfinite(network.log_exit), scores, -np.inf)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gesture_spotting.body import CORE_JOINTS, HIPS, INDEX, JOINTS, SHOULDERS, SIDES, Floats, Ints
+from gesture_spotting.body import ANKLES, ELBOWS, HIPS, INDEX, JOINTS, KNEES, SHOULDERS, SIDES, WRISTS, Floats, Ints
 
 HISTORY = 2
 
@@ -53,6 +53,10 @@ _ACROSS, _MOVING_ROWS = _rows(_TRUNK[2:]), _rows(_MOVING)
 _FINGER_ROWS = np.array([_rows(fingers) for fingers in _FINGERS])
 _HAND_SHAPES = 3 * (len(_SEGMENTS) + len(_MOVING)) + np.arange(12).reshape(2, 6)
 _TRAVEL = _HAND_SHAPES.max() + 1 + np.arange(4)
+_LEFTS, _RIGHTS = np.array([SHOULDERS, HIPS]).T
+_LIMB_JOINTS = [INDEX["head"], *ELBOWS, *WRISTS, *KNEES, *ANKLES]
+_SUM = np.ones(3, np.float32)
+_CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(9, 3).astype(np.float32)  # of two vectors' outer product
 
 UPPER_BODY_COLUMNS = _columns([*_TRUNK[:3], *_ARMS[0], *_ARMS[1]])
 WHOLE_BODY_COLUMNS = _columns([*_TRUNK, *_ARMS[0], *_ARMS[1], *_LEGS[0], *_LEGS[1]])
@@ -66,58 +70,60 @@ LIMB_COLUMNS = {
 
 def limb_angles(joints: Floats) -> Floats:
     """Direction cosines of each segment with the body turned to face along x, their change, and the body's travel."""
+    # A stream comes a tick at a time, where each NumPy call costs more than its arithmetic: hence `take`.
     count = len(joints)
-    centres = (joints[:, [SHOULDERS[0], HIPS[0]]] + joints[:, [SHOULDERS[1], HIPS[1]]]) / 2
+    centres = (joints.take(_LEFTS, axis=1) + joints.take(_RIGHTS, axis=1)) / 2
     points = np.concatenate([joints, centres], axis=1)
-    segments = points[:, _HEADS] - points[:, _TAILS]
-    lengths = np.sqrt(np.einsum("tsk,tsk->ts", segments, segments)) + 1e-6
+    segments = points.take(_HEADS, axis=1) - points.take(_TAILS, axis=1)
+    lengths = np.sqrt((segments * segments) @ _SUM) + 1e-6
     # How far a wrist reaches tells as much as which way, so these keep their length, in arms.
-    lengths[:, _REACHES] = lengths[:, _UPPER_ARMS] + lengths[:, _FOREARMS]
-    turn = _turn_to_face(segments[:, _ACROSS])
+    lengths[:, _REACHES] = lengths.take(_UPPER_ARMS, axis=1) + lengths.take(_FOREARMS, axis=1)
+    turn = _turn_to_face(segments.take(_ACROSS, axis=1))
     directions = (segments / lengths[..., None]) @ turn
 
-    earlier = np.maximum(np.arange(count) - HISTORY, 0)
-    moving = directions[:, _MOVING_ROWS]
-    step = (centres[:, :1] - centres[earlier, :1]) @ turn
-    spin = turn[:, 0, 0] * turn[earlier, 0, 1] - turn[:, 0, 1] * turn[earlier, 0, 0]
-    travel = np.tanh(3 * np.concatenate([step[:, 0], spin[:, None] / 3], axis=1))
-    parts = (directions, moving - moving[earlier], _hand_shapes(directions[:, _FINGER_ROWS]), travel)
+    earlier = np.maximum(np.arange(-HISTORY, count - HISTORY), 0)
+    moving, neck, forward = directions.take(_MOVING_ROWS, axis=1), centres[:, :1], turn[:, :, :1]
+    step = (neck - neck.take(earlier, axis=0)) @ turn
+    spin = turn.take(earlier, axis=0)[:, None, :, 1] @ forward
+    shapes = _hand_shapes(directions.take(_FINGER_ROWS, axis=1))
+    parts = (directions, moving - moving.take(earlier, axis=0), shapes, np.tanh(3 * step), np.tanh(spin))
     return np.concatenate([part.reshape(count, -1) for part in parts], axis=1)
 
 
 def _hand_shapes(fingers: Floats) -> Floats:
     """From the directions (T, 2, 6, 3) in each hand: which way its palm faces, and how straight three fingers are."""
-    along, across = fingers[:, :, 0], fingers[:, :, 1]
-    palm = along[..., [1, 2, 0]] * across[..., [2, 0, 1]] - along[..., [2, 0, 1]] * across[..., [1, 2, 0]]
-    return np.concatenate([palm, np.einsum("thfk,thk->thf", fingers[:, :, 3:], along)], axis=2)
+    along, across = fingers[:, :, 0, :, None], fingers[:, :, 1, None, :]
+    palm = (along * across).reshape(-1, 2, 9) @ _CROSS
+    return np.concatenate([palm, (fingers[:, :, 3:] @ along)[..., 0]], axis=2)
 
 
 def body_axes(joints: Floats) -> Floats:
     """Matrices (T, 3, 3) whose columns are the person's forward, left and up."""
-    return _turn_to_face(joints[:, _HEADS[_ACROSS]] - joints[:, _TAILS[_ACROSS]])
+    return _turn_to_face(joints.take(_HEADS[_ACROSS], axis=1) - joints.take(_TAILS[_ACROSS], axis=1))
 
 
 def _turn_to_face(across: Floats) -> Floats:
-    leftward = np.where(np.isnan(across), 0, across).sum(axis=1)
+    lines = np.where(np.isnan(across), 0, across)
+    leftward = lines[:, 0] + lines[:, 1]
     heading = np.arctan2(-leftward[:, 0], leftward[:, 1] - 1e-6)
     turn = np.zeros((len(across), 3, 3), np.float32)
     turn[:, 0, 0] = turn[:, 1, 1] = np.cos(heading)
-    turn[:, 1, 0] = np.sin(heading)
-    turn[:, 0, 1] = -turn[:, 1, 0]
+    turn[:, 1, 0] = sine = np.sin(heading)
+    turn[:, 0, 1] = -sine
     turn[:, 2, 2] = 1
     return turn
 
 
 def mid_back_angles(joints: Floats) -> Floats:
-    """The paper's features: each joint's angle about the mid-back in the three coordinate planes.
+    """The paper's features: the head's and each limb joint's angle about the mid-back in the three coordinate planes.
 
     An angle is given as its sine and cosine, which do not jump at 180 degrees.
     """
     corners = joints[:, SHOULDERS + HIPS]
-    rays = joints[:, : len(CORE_JOINTS)] - corners.mean(axis=1, keepdims=True)
+    rays = joints[:, _LIMB_JOINTS] - corners.mean(axis=1, keepdims=True)
     planes = rays[:, :, [[0, 2], [1, 2], [0, 1]]]
-    # A ray that nearly pierces a plane has no angle in it, only noise; the 10 cm lets that fade.
-    return np.asarray(planes / np.sqrt((planes**2).sum(axis=-1, keepdims=True) + 0.1**2)).reshape(len(joints), -1)
+    # A ray that nearly pierces a plane has no angle in it, only noise; the 30 cm lets that fade.
+    return np.asarray(planes / np.sqrt((planes**2).sum(axis=-1, keepdims=True) + 0.3**2)).reshape(len(joints), -1)
 
 
 @dataclass(frozen=True)
@@ -127,7 +133,7 @@ class Descriptor:
 
 
 DESCRIPTORS = {
-    "mid_back": Descriptor(mid_back_angles, {"body": np.arange(6 * len(CORE_JOINTS))}),
+    "mid_back": Descriptor(mid_back_angles, {"body": np.arange(6 * len(_LIMB_JOINTS))}),
     "limbs": Descriptor(
         limb_angles,
         {

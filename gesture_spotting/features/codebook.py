@@ -38,7 +38,7 @@ class Codebook:
     def encode(self, angles: Floats) -> Floats:
         """Codewords (T, K). Each stream's sum to one, or are all zero if none of its angles was seen."""
         columns, terms, bias, sizes, starts = self._all_streams
-        used = angles.T[columns]
+        used = angles.T.take(columns, axis=0)
         seen = ~np.isnan(used)
         used[~seen] = 0
         energy = terms @ np.concatenate([used * used, used, seen])

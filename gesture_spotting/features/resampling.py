@@ -10,13 +10,14 @@ from gesture_spotting.body import MIN_VISIBILITY, Floats, Ints, Track
 
 RATE = 15.0  # ticks a second
 MAX_GAP = 1.0  # seconds without a person after which their past no longer counts
+_FURTHEST = 1e5  # metres
 _SLACK = 1e-3  # of a tick, so that rounding in a stamp does not put a tick off to the next frame
 
 
 def seen_joints(joints: Floats, visibility: Floats) -> Floats:
-    """The joints, with NaN for those that are hidden or not finite."""
-    seen = (visibility >= MIN_VISIBILITY)[..., None] & np.isfinite(joints).all(axis=-1, keepdims=True)
-    return np.where(seen, joints, np.float32(np.nan)).astype(np.float32)
+    """The joints, with NaN for those that are hidden or nowhere."""
+    seen = (visibility >= MIN_VISIBILITY) & (np.abs(joints).max(axis=-1) < _FURTHEST)
+    return np.where(seen[..., None], joints, np.nan).astype(np.float32)
 
 
 def blend(before: Floats, after: Floats, weights: Floats) -> Floats:
@@ -39,11 +40,11 @@ class Resampler:
         known = np.concatenate([[self.time], times]) - self._origin
         poses = np.concatenate([self._joints[None], joints])
         ticks = np.arange(self._ticks, int(known[-1] * RATE + _SLACK) + 1)
-        frames = np.searchsorted(known[1:-1] * RATE + _SLACK, ticks)
-        spans = np.maximum(known[frames + 1] - known[frames], 1e-9)
-        weights = np.minimum((ticks / RATE - known[frames]) / spans, 1.0)
+        frames = (known[1:-1] * RATE + _SLACK).searchsorted(ticks)
+        seconds, before = ticks / RATE, known[frames]
+        weights = np.minimum((seconds - before) / np.maximum(known[1:][frames] - before, 1e-9), 1.0)
         self.time, self._joints, self._ticks = float(times[-1]), joints[-1], self._ticks + len(ticks)
-        return self._origin + ticks / RATE, blend(poses[frames], poses[frames + 1], weights), frames
+        return self._origin + seconds, blend(poses.take(frames, axis=0), joints.take(frames, axis=0), weights), frames
 
 
 def unbroken_runs(track: Track) -> Iterator[tuple[Floats, Floats]]:

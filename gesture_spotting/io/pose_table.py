@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -106,7 +107,7 @@ class PoseTable:
         visibility = np.where(seen, np.fmin(np.abs(points[..., 3]), 1.0), 0.0)
         own = occupied & (people == people[occupied.argmax()]) if occupied.any() else timed
         seconds = self._in_seconds(times, own, lines)
-        arrays = (lines, seconds, people.astype(int), self._in_metres(joints, seen), visibility, occupied)
+        arrays: list[Any] = [lines, seconds, people.astype(int), self._in_metres(joints, seen), visibility, occupied]
         return PoseRows(*(arrays if timed.all() else (array[timed] for array in arrays)))
 
     def _in_seconds(self, times: Floats, own: Bools, lines: Ints) -> Floats:

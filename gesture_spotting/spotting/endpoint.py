@@ -13,7 +13,6 @@ from gesture_spotting.spotting.viterbi import Viterbi
 
 EVIDENCE = ("support in its later half", "support at its peak", "presence of its phases", "strangeness", "constant")
 
-SCORE_RANGE = 6.0  # no state scores further than this below a tick's best, so that one bad pose ends nothing
 SURE = 0.88  # the confidence that is reported at once; less will do after waiting
 
 # In ticks.
@@ -36,11 +35,6 @@ class Candidate:
     confidence: float
 
 
-def emissions(log_scores: Floats) -> Floats:
-    """State scores (T, S) relative to each tick's best, and bounded."""
-    return np.maximum(log_scores - log_scores.max(axis=1, keepdims=True), -SCORE_RANGE)
-
-
 class Endpointer:
     def __init__(self, group: Group) -> None:
         self.group, self._network, self._viterbi = group, group.network, Viterbi(group.network)
@@ -52,8 +46,8 @@ class Endpointer:
 
     def push(self, log_scores: Floats, angles: Floats, min_confidence: float) -> list[tuple[int, Candidate]]:
         """Take ticks' state scores (T, S) and angles (T, D). Return each decision, with the row at which it fell."""
-        log_emissions = emissions(log_scores)
-        odds = np.exp(log_emissions) * (log_emissions > -SCORE_RANGE)
+        log_emissions = self.group.emissions(log_scores)
+        odds = np.exp(log_emissions) * (log_emissions > -self.group.score_range)
         self._first += max(len(self._posteriors) - MEMORY, 0)
         self._posteriors = np.concatenate([self._posteriors[-MEMORY:], odds / odds.sum(axis=1, keepdims=True)])
         self._angles = angles if self._angles is None else np.concatenate([self._angles[-MEMORY:], angles])

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from gesture_spotting.body import Floats
 from gesture_spotting.features import Codebook
 from gesture_spotting.spotting.scorers import StateNetwork, SymbolTable
@@ -36,6 +38,11 @@ class Group:
     gestures: tuple[GestureModel, ...]
     transition_stay: Floats  # self-transition of each state of the transition model
     scorer: StateNetwork | SymbolTable
+    score_range: float = 6.0  # no state scores further than this below a tick's best, so that one bad pose ends nothing
+
+    def emissions(self, log_scores: Floats) -> Floats:
+        """State scores (T, S) relative to each tick's best, and bounded."""
+        return np.asarray(np.maximum(log_scores - log_scores.max(axis=1, keepdims=True), -self.score_range))
 
     @cached_property
     def network(self) -> Network:

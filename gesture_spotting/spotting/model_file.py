@@ -47,8 +47,8 @@ def read_model(path: Path) -> Model:
     if not path.is_file():
         raise GestureSpottingError(f"{path}: no such model file")
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-            if sum(member.file_size for member in arrays.zip.infolist()) > MAX_MODEL_BYTES:
+        with zipfile.ZipFile(path) as archive, np.load(path, allow_pickle=False) as arrays:
+            if sum(member.file_size for member in archive.infolist()) > MAX_MODEL_BYTES:
                 raise GestureSpottingError(f"{path}: a model may unpack to at most {MAX_MODEL_BYTES >> 20} MB")
             if (version := int(arrays["format_version"])) > FORMAT_VERSION:
                 raise GestureSpottingError(

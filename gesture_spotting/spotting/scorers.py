@@ -9,8 +9,11 @@ import numpy as np
 
 from gesture_spotting.body import Floats, Ints
 
-Scoring = Callable[[Floats, Floats], Floats]  # angles (T, D) and codewords (T, K) to log scores (T, S)
+Scoring = Callable[
+    [Floats, Floats], Floats
+]  # angles (T, D) and codewords (T, K) to log scores (T, S), up to a constant
 TAPS = 3
+_ZERO = np.zeros((), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +41,7 @@ class Inputs:
     gain: Floats
 
     def __call__(self, angles: Floats, codewords: Floats) -> Floats:
-        values = (angles[:, self.columns] - self.mean) * self.gain
+        values = (angles.take(self.columns, axis=1) - self.mean) * self.gain
         unseen = np.isnan(values)
         values[unseen] = 0
         return np.concatenate([values, unseen[:, ::3], codewords], axis=1, dtype=np.float32)
@@ -46,7 +49,7 @@ class Inputs:
 
 @dataclass(frozen=True, eq=False)
 class StateNetwork:
-    """A causal convolutional network that gives the states' log probabilities from the last seconds.
+    """A causal convolutional network that gives the states' log odds from the last seconds.
 
     Between the first layer and the last, each adds what it finds in TAPS ticks, `dilations` apart.
     """
@@ -61,14 +64,15 @@ class StateNetwork:
         pasts: list[Floats] = [np.zeros(((TAPS - 1) * dilation, width), np.float32) for dilation in self.dilations]
 
         def score(angles: Floats, codewords: Floats) -> Floats:
-            hidden = np.maximum(self.inputs(angles, codewords) @ self.weights[0] + self.biases[0], 0)
+            hidden = np.maximum(self.inputs(angles, codewords).dot(self.weights[0]) + self.biases[0], _ZERO)
             count = len(hidden)
             for layer, dilation in enumerate(self.dilations):
                 recent = np.concatenate([pasts[layer], hidden])
                 pasts[layer] = recent[count:]
-                found = taps(recent, dilation) @ self.weights[layer + 1] + self.biases[layer + 1]
-                hidden = hidden + np.maximum(found, 0)
-            return log_softmax(hidden @ self.weights[-1] + self.biases[-1])
+                found = taps(recent, dilation).dot(self.weights[layer + 1])
+                found += self.biases[layer + 1]
+                hidden += np.maximum(found, _ZERO, out=found)
+            return np.asarray(hidden.dot(self.weights[-1]) + self.biases[-1])
 
         return score
 
@@ -78,11 +82,8 @@ class StateNetwork:
 
 
 def taps(sequence: Floats, dilation: int) -> Floats:
-    """Each tick beside its earlier ones: (reach + T, ..., C) to (T, ..., TAPS * C)."""
+    """Each tick beside its earlier ones: (reach + T, C) to (T, TAPS * C)."""
     count = len(sequence) - (TAPS - 1) * dilation
-    return np.concatenate([sequence[k * dilation : k * dilation + count] for k in range(TAPS)], axis=-1)
-
-
-def log_softmax(scores: Floats) -> Floats:
-    shifted = scores - scores.max(axis=-1, keepdims=True)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True)))
+    if count == 1:  # a stream's one tick, at a third of the cost
+        return sequence[::dilation].reshape(1, -1)
+    return np.concatenate([sequence[k * dilation : k * dilation + count] for k in range(TAPS)], axis=1)

@@ -83,10 +83,13 @@ def _with_report_times(found: Sequence[tuple[Example, bool]]) -> Iterator[Exampl
     novel, release = np.array([extents.novelty_and_release(posture) for posture in performances]).T
     ongoing = extents.is_ongoing(performances)
     sustained = ongoing or np.median(release - novel) >= _DWELL
+    # A clip may end at any moment. Where labels say how long a gesture goes on, a step or two is not yet it.
+    usual = int(0.8 * np.median([len(posture) for posture in performances]))
+    strides = _STRIDE if any(is_clip for _, is_clip in found) else min(max(usual, _STRIDE), 2 * _STRIDE)
     for (example, is_clip), shown, lets_go in zip(found, novel + _SETTLING, release, strict=True):
         example = replace(example, release=example.end - 1 if ongoing else example.start + lets_go)
         if is_clip or (sustained and example.label.end > example.label.start):
-            example = replace(example, shown=min(example.start + (_STRIDE if ongoing else shown), example.end))
+            example = replace(example, shown=min(example.start + (strides if ongoing else shown), example.end))
         yield example
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy.special import log_softmax
 
 from gesture_spotting.body import Floats, Ints
-from gesture_spotting.spotting.scorers import TAPS, Inputs, StateNetwork, log_softmax, taps
+from gesture_spotting.spotting.scorers import TAPS, Inputs, StateNetwork, taps
 from gesture_spotting.training.targets import TRANSITION
 
 DILATIONS = (1, 2, 4, 8)  # together they reach two seconds back
@@ -73,7 +74,7 @@ class Learner:
             fired.append(found > 0)
             found *= fired[-1]
             hidden += found
-        log_posteriors = log_softmax(hidden @ self.weights[-1] + self.biases[-1])
+        log_posteriors = log_softmax(hidden @ self.weights[-1] + self.biases[-1], axis=1)
 
         right = np.arange(count), targets.ravel()
         error = np.exp(np.maximum(log_posteriors, -25))  # smaller numbers are subnormal by the end, and slow

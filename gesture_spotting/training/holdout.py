@@ -42,7 +42,7 @@ def _names(take: Take) -> Counter[str]:
 def _build(take: Take) -> float:
     first, second = np.transpose(BONES[:8])
     lengths = np.linalg.norm(take.joints[::5, first] - take.joints[::5, second], axis=2)
-    return float(np.ma.median(np.ma.masked_invalid(lengths), axis=0).filled(0.3).sum())
+    return float(np.median(np.nan_to_num(lengths, nan=0.3), axis=0).sum())
 
 
 def _split(take: Take) -> Iterator[Take]:

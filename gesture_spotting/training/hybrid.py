@@ -18,7 +18,8 @@ from gesture_spotting.training.codebooks import fit_codebook
 from gesture_spotting.training.corpus import Example, Take, examples_by_name
 from gesture_spotting.training.descent import Learner
 from gesture_spotting.training.limbs import mirror
-from gesture_spotting.training.rehearsal import Mix, Rehearsal
+from gesture_spotting.training.mix import Mix
+from gesture_spotting.training.rehearsal import Rehearsal
 from gesture_spotting.training.vocabulary import Vocabulary, spacing, spread
 
 _BATCH, _LENGTH = 16, 48  # sequences in a step, and their ticks
@@ -35,12 +36,12 @@ def limb_codebook(takes: Sequence[Take], seed: int) -> Codebook:
     examples = [example for each in examples_by_name(takes).values() for example in spread(each, 25)]
     motions = [example.take.joints[max(example.start - 5, 0) : example.end + 5] for example in examples]
     angles = np.vstack([limb_angles(joints) for motion in motions for joints in (motion, mirror(motion))])
-    return fit_codebook("limbs", angles, sizes=(8, 16), softness=3.0, seed=seed)
+    return fit_codebook("limbs", angles, sizes=(8, 16), softness=3.0, breadth=0.1, seed=seed)
 
 
 def usual_steps(takes: Sequence[Take]) -> int:
     """More examples repay more steps, though far from in proportion."""
-    return int(300 * sum(len(take.examples) for take in takes) ** 0.26)
+    return int(275 * sum(len(take.examples) for take in takes) ** 0.3)
 
 
 class GroupTrainer:

@@ -70,4 +70,4 @@ def follow(previous: Floats, joints: Floats) -> Floats:
     here, there = np.nan_to_num([joints[0, SHOULDERS[0]], last[SHOULDERS[0]]])
     joints = ((joints - here).reshape(-1, 3) @ (own_axes @ last_axes.T)).reshape(joints.shape) + there
     joints[: len(_FADE)] += _FADE[: len(joints)] * np.nan_to_num(last - joints[0])
-    return joints
+    return np.asarray(joints)

@@ -18,9 +18,10 @@ from gesture_spotting.training.left_right import grow
 from gesture_spotting.training.transition import reduce_states, transition_states
 from gesture_spotting.training.vocabulary import outline
 
-_CODEBOOK_SIZES = (16, 48, 96)
+_MOST_CODEWORDS, _TICKS_A_CODEWORD = 128, 20
 _DRAWN = 100  # eigengesture examples added to each gesture's own
-_KEPT_STATES = 0.6  # share of the transition model that reduction leaves
+_KEPT_STATES = 3  # of the transition model; with many more it explains a new person's gesture better than its HMM
+_SCORE_RANGE = 3.7  # narrow, since discrete outputs are too sure of what a new person cannot do
 
 
 def fit_paper(takes: Sequence[Take], seed: int) -> tuple[Codebook, Group]:
@@ -31,7 +32,8 @@ def fit_paper(takes: Sequence[Take], seed: int) -> tuple[Codebook, Group]:
         name: [mid_back_angles(e.take.joints[e.start : e.shown]) for e in each] for name, each in examples.items()
     }
     every_tick = np.vstack([sequence for each in angles.values() for sequence in each])
-    codebook = fit_codebook("mid_back", every_tick, sizes=_CODEBOOK_SIZES, softness=1.0, seed=seed)
+    size = min(len(every_tick) // _TICKS_A_CODEWORD + 1, _MOST_CODEWORDS)
+    codebook = fit_codebook("mid_back", every_tick, sizes=[size], softness=1.0, breadth=1.0, seed=seed)
 
     hmms = []
     for each in angles.values():
@@ -40,10 +42,10 @@ def fit_paper(takes: Sequence[Take], seed: int) -> tuple[Codebook, Group]:
         hmms.append(grow(sequences, len(codebook)))
 
     transition = transition_states(hmms, codebook.mixtures["body"].means)
-    transition = reduce_states(transition, max(round(_KEPT_STATES * len(transition.stay)), 1))
+    transition = reduce_states(transition, _KEPT_STATES)
 
     gestures = tuple(
         replace(outline(*named), stay=hmm.stay, endings=1) for named, hmm in zip(examples.items(), hmms, strict=True)
     )
-    table = SymbolTable(np.log(np.vstack([hmm.outputs for hmm in (transition, *hmms)])).T.astype(np.float32))
-    return codebook, Group("gestures", gestures, transition.stay, table)
+    log_outputs = np.log(np.vstack([hmm.outputs for hmm in (transition, *hmms)])).T.astype(np.float32)
+    return codebook, Group("gestures", gestures, transition.stay, SymbolTable(log_outputs), _SCORE_RANGE)

@@ -13,7 +13,7 @@ _COLUMNS = np.concatenate(list(LIMB_COLUMNS.values()))
 _ENDS = np.cumsum([len(columns) for columns in LIMB_COLUMNS.values()])
 LIMBS = {limb: slice(end - len(LIMB_COLUMNS[limb]), end) for limb, end in zip(LIMB_COLUMNS, _ENDS, strict=True)}
 
-STANDING = np.tile(np.float32([0, 0, -1]), len(_COLUMNS) // 3)
+STANDING = np.tile(np.array([0, 0, -1], np.float32), len(_COLUMNS) // 3)
 STANDING[LIMBS["trunk"]] *= -1
 _WEIGHTS = np.ones_like(STANDING)
 _WEIGHTS[LIMBS["trunk"]] = 1.5
@@ -34,4 +34,4 @@ def apart(first: Floats, second: Floats) -> Floats:
 
 def signature(posture: Floats) -> Floats:
     """A movement as one vector, whose distance to another is their postures' root-mean-square distance."""
-    return waypoints(posture * _WEIGHTS, _SIGNATURE_SHARES) / len(_SIGNATURE_SHARES) ** 0.5
+    return waypoints(posture * _WEIGHTS / np.sqrt(len(_SIGNATURE_SHARES)), _SIGNATURE_SHARES)

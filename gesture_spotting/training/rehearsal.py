@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,21 +12,12 @@ from gesture_spotting.synthesis import Performer
 from gesture_spotting.training import variation
 from gesture_spotting.training.corpus import Example, Take, examples_by_name
 from gesture_spotting.training.limbs import ARMS, follow, graft, mirror
+from gesture_spotting.training.mix import Mix
 from gesture_spotting.training.near_misses import near_misses
-from gesture_spotting.training.posture import apart
 from gesture_spotting.training.targets import TRANSITION, prolonged, state_targets
 from gesture_spotting.training.vocabulary import Vocabulary, idle_arm
 
 Piece = tuple[Floats, Ints]  # joints (T, J, 3) and states (T,)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Mix:
-    """The shares of the stream that are no gesture."""
-
-    near_misses: float = 0.12
-    stray_arms: float = 0.05
-    least_background: float = 0.15  # there is more if much of the recorded movement is background
 
 
 class Rehearsal:
@@ -51,9 +41,8 @@ class Rehearsal:
         self._everyday = _ticks(performer.background(60 + ticks / 2000, random_share=0.6))
         self._gaits = _ticks(performer.perform(["walk", "sit_on_chair", "walk"] * 2, pause=(0.1, 0.2)))
 
-        background = max(mix.least_background, min(0.7 * self._background_movement(), 0.35))
         self._kinds = (self._near_miss, self._stray_arms, self._background, self._performance)
-        self._bounds = np.cumsum([mix.near_misses * bool(self._near_misses), mix.stray_arms, background])
+        self._bounds = np.cumsum([mix.near_misses if self._near_misses else 0, mix.stray_arms, mix.background])
 
     def stream(self, ticks: int) -> Piece:
         pieces: list[Piece] = []
@@ -118,24 +107,18 @@ class Rehearsal:
         return other.take.joints[other.start : other.end]
 
     def _some_example(self, names: Sequence[str]) -> Example:
-        each = self._examples[names[self._rng.integers(len(names))]]
+        each = self._examples[names[int(self._rng.integers(len(names)))]]
         return each[self._rng.integers(len(each))]
 
     def _standing(self, ticks: int) -> Floats:
         """Somebody from the data, still, as they were before a gesture."""
         example = self._some_example(list(self._examples))
-        return example.take.joints[max(example.start - 2, 0)][None].repeat(ticks, axis=0)
+        return example.take.joints[np.full(ticks, max(example.start - 2, 0))]
 
     def _excerpt(self, joints: Floats, ticks: int) -> Floats:
         """From anywhere in a motion, and back again if it runs out."""
         steps = (self._rng.integers(len(joints)) + np.arange(ticks)) % (2 * len(joints))
         return np.asarray(joints[np.minimum(steps, 2 * len(joints) - 1 - steps)])
-
-    def _background_movement(self) -> float:
-        """The share of all recorded movement that is no gesture."""
-        moved = np.concatenate([apart(take.posture[3:], take.posture[:-3]) ** 2 for take in self._targets])
-        states = np.concatenate([states[3:] for states in self._targets.values()])
-        return float(moved[states == TRANSITION].sum() / (moved.sum() + 1e-9))
 
 
 def _no_gesture(joints: Floats) -> Piece:

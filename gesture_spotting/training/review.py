@@ -46,7 +46,7 @@ def odd_examples(examples: Mapping[str, Sequence[Example]]) -> list[str]:
         np.fill_diagonal(distances, np.inf)
         gaps = distances.min(axis=1)
         usual = 2.5 * np.median(gaps) if len(each) > 3 else 0
-        for index in np.flatnonzero(gaps > max(_ODD, usual)):
+        for index in np.flatnonzero(gaps > max(_ODD, usual)).tolist():
             others = images[[example is not each[index] for example in spread(each)]]
             if cdist(own[[index]], others).min() > max(_ODD, usual):
                 found.append((gaps[index], f"{each[index].place} is unlike the other examples of {name}"))

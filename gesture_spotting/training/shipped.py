@@ -7,12 +7,16 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gesture_spotting.body import Label, Recording
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.spotting import Model
+from gesture_spotting.spotting.model import Group
+from gesture_spotting.spotting.scorers import StateNetwork
 from gesture_spotting.synthesis import COMMANDS, MOTIONS, Performer
+from gesture_spotting.training.calibration import with_calibration
 from gesture_spotting.training.corpus import locate
 from gesture_spotting.training.hybrid import limb_codebook
 from gesture_spotting.training.shipped_sources import DECOY, IGNORE, SOURCES, Uses
@@ -22,6 +26,7 @@ from gesture_spotting.training.trainer import Progress, train_group
 Load = Callable[[list[Path]], list[Recording]]
 
 _PERFORMERS = 12
+_DECOY_HANDICAP = 1.5
 _STEPS = {"commands": 3000, "motions": 1600}
 
 
@@ -54,16 +59,30 @@ def build_shipped(
         used[source.folder] = used.get(source.folder, 0) + len(people)
 
     takes = {"commands": locate(commands), "motions": locate(motions)}
-    groups = []
+    groups: list[Group] = []
     with threadpool_limits(1):
         codebook = limb_codebook([*takes["commands"], *takes["motions"]], seed)
         for name, steps in _STEPS.items():
             group, _ = train_group(
                 name, takes[name], codebook, seed, steps, lambda done: progress((len(groups) + done) / 2)
             )
-            groups.append(without(group, {g.name for g in group.gestures if g.name.startswith(DECOY)}))
+            groups.append(_without_decoys(group))
     notes = {"method": "default", "seed": str(seed), "people": ", ".join(f"{n} {name}" for name, n in used.items())}
     return Model(codebook, tuple(groups), notes | ({"left out": ", ".join(left_out)} if left_out else {}))
+
+
+def _without_decoys(group: Group) -> Group:
+    """People make commands far more often than the decoys, which were learned as their equals."""
+    decoys = {gesture.name for gesture in group.gestures if gesture.name.startswith(DECOY)}
+    if not decoys or not isinstance(group.scorer, StateNetwork):
+        return group
+    is_decoy = np.array([gesture.name in decoys for gesture in group.gestures] + [False])[group.network.gesture_of]
+    *hidden, last = group.scorer.biases
+    scorer = replace(group.scorer, biases=(*hidden, last - _DECOY_HANDICAP * is_decoy.astype(np.float32)))
+    # That lifts the evidence for every command, true or not.
+    weights = group.gestures[0].calibration.copy()
+    weights[-1] -= 0.7 * _DECOY_HANDICAP
+    return without(with_calibration(replace(group, scorer=scorer), weights), decoys)
 
 
 def _performances(seed: int) -> Iterator[Recording]:

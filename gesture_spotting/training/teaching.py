@@ -19,13 +19,13 @@ from gesture_spotting.spotting.scorers import StateNetwork
 from gesture_spotting.training.calibration import with_calibration
 from gesture_spotting.training.corpus import Example, Take, examples_by_name, locate
 from gesture_spotting.training.hybrid import GroupTrainer
+from gesture_spotting.training.mix import Mix
 from gesture_spotting.training.posture import apart
-from gesture_spotting.training.rehearsal import Mix
 from gesture_spotting.training.review import odd_examples
 
 TAUGHT = "taught"  # the group of all taught gestures; the other groups are never touched
 _STEPS = 160
-_MIX = Mix(near_misses=0.15, stray_arms=0.07, least_background=0.55)  # three examples are soon learned; the rest is not
+_MIX = Mix(background=0.55)  # three examples are soon learned; all that they are not takes longer
 # Three examples leave none to calibrate on. Little was seen that is not the gesture, so only steady support counts.
 _CALIBRATION = np.array([1.2, 0.2, 2.0, -1.2, -4.4])
 _LEAST_MOVEMENT = 0.45  # between postures; a person standing still stays under it
@@ -66,7 +66,7 @@ def teach(model: Model, name: str, tracks: Iterable[Track], seed: int = 0) -> Le
         trainer = GroupTrainer(TAUGHT, takes, model.codebook, seed, start=_starting_point(model))
         taught = trainer.learn(takes, _STEPS + min(20 * len(examples_by_name(earlier)), 400), _MIX)
 
-    taught = with_calibration(taught, np.tile(_CALIBRATION, (len(taught.gestures), 1)))
+    taught = with_calibration(taught, _CALIBRATION)
     warnings = [f"{name} resembles {other}, which may be reported with it or in its place" for other in alike]
     warnings += [f"the examples disagree: {sentence}" for sentence in odd_examples(examples)]
     if len(examples[name]) < 3:

@@ -18,7 +18,7 @@ from gesture_spotting.training.calibration import calibrate, with_calibration
 from gesture_spotting.training.corpus import Take, examples_by_name, locate
 from gesture_spotting.training.holdout import hold_out
 from gesture_spotting.training.hybrid import GroupTrainer, limb_codebook, usual_steps
-from gesture_spotting.training.rehearsal import Mix
+from gesture_spotting.training.mix import Mix
 from gesture_spotting.training.review import confusable_pairs, odd_examples
 
 Progress = Callable[[float], None]  # is told the share of the work that is done
@@ -84,10 +84,10 @@ def train_group(
     """Learn without some examples, calibrate on those, and then go on learning with all."""
     trainer, done = GroupTrainer(name, takes, codebook, seed), count(1)
     kept, held = hold_out(takes)
-    first = int(_BEFORE_CALIBRATION * steps)
-    probe = trainer.learn(kept, first, Mix(), lambda: progress(next(done) / steps))
-    weights = calibrate(probe, codebook, held)
-    group = trainer.learn(takes, steps - first, Mix(), lambda: progress(next(done) / steps))
+    mix, first = Mix.suited_to(takes), int(_BEFORE_CALIBRATION * steps)
+    probe = trainer.learn(kept, first, mix, lambda: progress(next(done) / steps))
+    weights = calibrate(probe, codebook, held, wariness=mix.invention)
+    group = trainer.learn(takes, steps - first, mix, lambda: progress(next(done) / steps))
     return with_calibration(group, weights), _expected(Model(codebook, (with_calibration(probe, weights),)), held)
 
 
@@ -104,7 +104,8 @@ def _train_paper(takes: Sequence[Take], seed: int, progress: Progress) -> tuple[
 
     kept, held = hold_out(takes)
     codebook, probe = fit_paper(kept, seed)
-    weights = calibrate(probe, codebook, held, strangers=0)
+    # The transition model is made of the gestures' own states, so a true gesture never gets much of the probability.
+    weights = calibrate(probe, codebook, held, wariness=0, usual_bar=0)
     expected = _expected(Model(codebook, (with_calibration(probe, weights),)), held)
     progress(0.45)
     codebook, group = fit_paper(takes, seed)

@@ -10,8 +10,8 @@ from scipy.spatial.distance import cdist
 from gesture_spotting.body import Floats
 from gesture_spotting.training.left_right import LeftRight
 
-_WIDTH = 0.7  # of the Gaussian filter, in distances between neighbouring codewords
-_FLOOR = 0.05  # share of each state's outputs that is spread evenly
+_WIDTH = 1.5  # of the Gaussian filter, in distances between neighbouring codewords
+_FLOOR = 0.3  # share of each state's outputs that is spread evenly
 
 
 def transition_states(gestures: Sequence[LeftRight], codeword_means: Floats) -> LeftRight:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import log_softmax
 
 from gesture_spotting.spotting.scorers import Inputs, StateNetwork
 from gesture_spotting.training.descent import DILATIONS, Learner
@@ -29,4 +30,4 @@ def test_the_spotter_runs_the_network_that_was_trained(lesson):
     score = StateNetwork(no_angles, tuple(learner.weights), tuple(learner.biases), DILATIONS).start()
     streamed = np.vstack([score(np.zeros((len(part), 0)), part) for part in np.split(inputs[:, 0], [1, 2, 17])])
     loss, _ = learner.gradients(inputs[:, :1], states[:, :1])
-    assert -streamed[np.arange(40), states[:, 0]].mean() == pytest.approx(loss, rel=1e-5)
+    assert -log_softmax(streamed, axis=1)[np.arange(40), states[:, 0]].mean() == pytest.approx(loss, rel=1e-5)
