@@ -20,7 +20,7 @@ from gesture_spotting.nodes.image_topic import ImageTopic
 from gesture_spotting.nodes.newest import NewestOnly
 from gesture_spotting.nodes.parameters import Option, Values
 from gesture_spotting.nodes.stage import AUTOSTART, Stage
-from gesture_spotting.nodes.topics import OPTICAL_FRAME, STREAM
+from gesture_spotting.nodes.topics import OPTICAL_FRAME
 from gesture_spotting.nodes.views import AnnotatedImage
 from gesture_spotting.pose import Intrinsics, PoseSettings, PoseTracker
 from gesture_spotting.pose.camera import Image
@@ -60,8 +60,7 @@ class CameraNode(Stage):
     }
 
     def __init__(self, **options: Any) -> None:
-        super().__init__("camera_node", **options)
-        self._bodies = self.create_publisher(Bodies, "bodies", STREAM)
+        super().__init__("camera_node", Bodies, "bodies", **options)
         self._annotated = AnnotatedImage(self)
 
     def adjust(self, values: Values) -> None:
@@ -84,7 +83,7 @@ class CameraNode(Stage):
     def process(self, message: Arrival) -> None:
         time = seconds(message.header.stamp)
         if self._tracker.wants(time) and (frame := self._tracker.update(time, image := message.image(), self._lens)):
-            self._bodies.publish(bodies_message(message.header, self._level, frame))
+            self.output.publish(bodies_message(message.header, self._level, frame))
             self.published(message.header, len(frame.bodies))
             self._annotated.show(message.header, image, frame)
         else:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 
 import rclpy
 from gesture_spotting_msgs.msg import Gesture
+from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.messages import seconds
+from gesture_spotting.nodes.audience import Audience
 from gesture_spotting.nodes.dds import isolate
 from gesture_spotting.nodes.processes import running
 from gesture_spotting.nodes.topics import STREAM
@@ -31,17 +34,23 @@ def listen_to_nodes(executables: Mapping[str, Mapping[str, object]]) -> Iterator
         stack.callback(node.destroy_node)
         heard: list[Gesture] = []
         node.create_subscription(Gesture, "gestures", heard.append, STREAM)
-        processes = {
-            name: stack.enter_context(running(name, namespace, values)) for name, values in executables.items()
-        }
+        audience, waiting, processes = Audience(node), dict(executables), {}
         ended: dict[str, int] = {}
         while True:
-            rclpy.spin_once(node, timeout_sec=0.3)
-            if heard:
-                gesture = heard.pop()
+            for name in [name for name in waiting if name != "player" or audience.is_complete("gestures")]:
+                processes[name] = stack.enter_context(running(name, namespace, waiting.pop(name)))
+            _spin_for(node, 0.2)
+            while heard:
+                gesture = heard.pop(0)
                 yield seconds(gesture.header.stamp), gesture.person, gesture.label, gesture.confidence
-            elif ended:
+            if ended:
                 break
             ended = {name: code for name, process in processes.items() if (code := process.poll()) is not None}
     if failed := [name for name, code in ended.items() if code]:
         raise GestureSpottingError(f"{failed[0]} stopped, for the reason above")
+
+
+def _spin_for(node: Node, duration: float) -> None:
+    end = time.monotonic() + duration
+    while (left := end - time.monotonic()) > 0:
+        rclpy.spin_once(node, timeout_sec=left)

@@ -13,7 +13,6 @@ from gesture_spotting.nodes.convert import features_message
 from gesture_spotting.nodes.parameters import Option
 from gesture_spotting.nodes.running_model import MODEL, RunningModel
 from gesture_spotting.nodes.stage import AUTOSTART, Stage
-from gesture_spotting.nodes.topics import STREAM
 from gesture_spotting.nodes.views import Markers
 
 
@@ -21,8 +20,7 @@ class FeatureNode(Stage):
     OPTIONS: ClassVar[Mapping[str, Option]] = {"autostart": AUTOSTART, "model": MODEL}
 
     def __init__(self, **options: Any) -> None:
-        super().__init__("feature_node", **options)
-        self._features = self.create_publisher(Features, "features", STREAM)
+        super().__init__("feature_node", Features, "features", **options)
         self._markers = Markers(self)
         self._running = RunningModel(self)
 
@@ -39,7 +37,7 @@ class FeatureNode(Stage):
         if (codebook := self._running.model.codebook).fingerprint != self._extractor.codebook.fingerprint:
             self._extractor = FeatureExtractor(codebook)
         frame = frame_of(message)
-        self._features.publish(features_message(message, self._extractor.update(frame)))
+        self.output.publish(features_message(message, self._extractor.update(frame)))
         self.published(message.header, len(frame.bodies))
         self._markers.show(message, frame)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, ClassVar
@@ -20,12 +20,13 @@ from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.shots import Shot
 from gesture_spotting.io.sources import read_shots_or_frames
+from gesture_spotting.nodes.audience import Audience
 from gesture_spotting.nodes.convert import bodies_message, camera_info_message, image_message, quaternion, stamp
 from gesture_spotting.nodes.parameters import Option, declare
 from gesture_spotting.nodes.topics import NEWEST, OPTICAL_FRAME, STREAM
 from gesture_spotting.pose.camera import LEVEL_FROM_OPTICAL, Intrinsics
 
-SETTLE = 1.0  # seconds for the nodes to find one another, once the player has found them all
+SETTLE = 1.0  # seconds for subscribers to be found, when play is not lossless
 PATIENCE = 60.0  # seconds that lossless play waits for the nodes
 
 
@@ -55,6 +56,7 @@ class Player(Node):
             self._outputs["clock"] = self.create_publisher(Clock, "/clock", NEWEST)
         if self._values["lossless"]:
             self.create_subscription(Header, "frame_done", self._on_receipt, STREAM)
+            self._audience = Audience(self)  # second, so that a node that reaches it has found `frame_done` too
 
     def autostart(self) -> None:
         def finish() -> None:
@@ -98,11 +100,28 @@ class Player(Node):
     def _connect(self, images: bool) -> None:
         kinds = {"image": Image, "camera_info": CameraInfo} if images else {"bodies": Bodies}
         self._outputs |= {topic: self.create_publisher(kind, topic, STREAM) for topic, kind in kinds.items()}
-        deadline = time.monotonic() + PATIENCE
-        while self._values["lossless"] and (missing := self._without_node(images)) and not self._stopping.wait(0.05):
+        if not self._values["lossless"]:
+            self._stopping.wait(SETTLE)
+        elif not self._wait_until(lambda: not self._without_node(images), PATIENCE):
+            raise GestureSpottingError(
+                f"lossless play needs the nodes, but none is active on {self._without_node(images)[0]}"
+            )
+        else:
+            # A subscriber whose QoS does not fit is never found, and must not hold up the rest for long.
+            self._wait_until(lambda: self._is_connected(images), 10.0)
+
+    def _wait_until(self, condition: Callable[[], bool], timeout: float) -> bool:
+        deadline = time.monotonic() + timeout
+        while not (condition() or self._stopping.wait(0.05)):
             if time.monotonic() > deadline:
-                raise GestureSpottingError(f"lossless play needs the nodes, but none is active on {missing[0]}")
-        self._stopping.wait(SETTLE)
+                return False
+        return True
+
+    def _is_connected(self, images: bool) -> bool:
+        ours = self._outputs["image" if images else "bodies"]
+        theirs = ("bodies", "features", "gestures") if images else ("features", "gestures")
+        is_heard = ours.get_subscription_count() >= self.count_subscribers(ours.topic_name)
+        return is_heard and all(map(self._audience.is_complete, theirs))
 
     def _without_node(self, images: bool) -> list[str]:
         """The topics to which no stage of the pipeline listens yet."""

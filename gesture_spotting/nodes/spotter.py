@@ -37,8 +37,7 @@ class SpotterNode(Stage):
     }
 
     def __init__(self, **options: Any) -> None:
-        super().__init__("spotter_node", **options)
-        self._gestures = self.create_publisher(Gesture, "gestures", STREAM)
+        super().__init__("spotter_node", Gesture, "gestures", **options)
         self._labels = self.create_publisher(String, "gesture_label", STREAM)
         self._activities = self.create_publisher(Activities, "activities", STREAM)
         self._settings = _DEFAULT
@@ -69,7 +68,7 @@ class SpotterNode(Stage):
     def process(self, message: Features) -> None:
         decoder = self._decoder_for(message.codebook)
         for gesture in decoder.update(features_of(message, decoder.model.codebook)):
-            self._gestures.publish(gesture_message(message, gesture))
+            self.output.publish(gesture_message(message, gesture))
             self._labels.publish(String(data=gesture.label))
         self._activities.publish(activities_message(message.header, decoder.activities()))
         self.published(message.header, len(message.people))

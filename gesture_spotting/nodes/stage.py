@@ -28,7 +28,7 @@ class Stage(LifecycleNode):
 
     OPTIONS: ClassVar[Mapping[str, Option]]
 
-    def __init__(self, name: str, **options: Any) -> None:
+    def __init__(self, name: str, kind: type, topic: str, **options: Any) -> None:
         super().__init__(name, **options)
         self.values: Values = declare(self, self.OPTIONS)
         self.while_active = ExitStack()
@@ -36,6 +36,7 @@ class Stage(LifecycleNode):
         self.people = 0
         self.configured = self.active = False
         self.steady_clock = Clock(clock_type=ClockType.STEADY_TIME)  # goes on when simulated time stops
+        self.output = self.create_publisher(kind, topic, STREAM)
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", STREAM)
         self._receipts = self.create_publisher(Header, "frame_done", STREAM)
         self.add_on_set_parameters_callback(self._on_parameters)
@@ -61,7 +62,11 @@ class Stage(LifecycleNode):
 
     def details(self) -> dict[str, object]:
         """This stage's own lines in /diagnostics."""
-        return {"people": self.people}
+        return {
+            "people": self.people,
+            "output": self.output.topic_name,
+            "subscribers": self.output.get_subscription_count(),
+        }
 
     def autostart(self) -> None:
         transitions = (self.trigger_configure, self.trigger_activate) if self.values["autostart"] else ()

@@ -46,7 +46,8 @@ def start_teaching(bench, **request):
 def test_a_gesture_taught_to_the_running_nodes_arrives_on_the_topic(bench, folder, perform, labels):
     bench.process("feature_node")
     spotter = bench.process("spotter_node", model_folder=str(folder))
-    bench.status("feature_node"), bench.status("spotter_node")
+    for node in ("feature_node", "spotter_node"):
+        bench.status(node, subscribers="1")
     assert "clap" not in labels("clap")
 
     examples = perform("clap", "clap", "clap")

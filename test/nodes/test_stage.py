@@ -55,7 +55,7 @@ def test_inactive_nodes_sleep_and_publish_nothing_until_activated(bench, perform
 
     gestures = bench.listen(Gesture, "gestures")
     assert all(change(bench, node, "activate") for node in STAGES)
-    bench.status("spotter_node")
+    bench.status("spotter_node", subscribers="1")
     bench.play(frames)
     assert [gesture.label for gesture in bench.until(lambda: gestures)] == ["wave"]
 
