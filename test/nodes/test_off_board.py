@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -12,12 +13,13 @@ from gesture_spotting.nodes.processes import command
 
 LISTENER = """
 import rclpy
+from diagnostic_msgs.msg import DiagnosticArray
 from gesture_spotting_msgs.msg import Activities, Gesture
 rclpy.init()
 node = rclpy.create_node("listener")
 node.create_subscription(Gesture, "gestures", lambda message: print("gesture", message.label, flush=True), 100)
 node.create_subscription(Activities, "activities", lambda message: print("frame", flush=True), 100)
-print("listening", flush=True)
+node.create_subscription(DiagnosticArray, "/diagnostics", lambda m: print(m.status[0].name, flush=True), 100)
 rclpy.spin(node)
 """
 
@@ -34,6 +36,9 @@ def hosts():
             steps += [f"-n {name} link set {link} up" for link in ("lo", "cable")]
         for step in steps:
             subprocess.run(["ip", *step.split()], check=True)
+        # The kernel reports a carrier up to a second late, and Fast DDS looks for interfaces only once.
+        while not all(b"state UP" in subprocess.check_output(["ip", "-n", n, "link", "show", "cable"]) for n in names):
+            time.sleep(0.1)
         yield names
     finally:
         for name in names:
@@ -50,9 +55,9 @@ def test_the_camera_node_on_a_robot_feeds_the_other_two_on_a_computer(shared, ho
 
     video = shared / "data/iri/s01/greeting/greeting_2_4m_full.mp4"
     listener = start(computer, sys.executable, "-c", LISTENER)
-    bench.until(lambda: "listening" in listener.output())
     for host, executable in ((robot, "camera_node"), (computer, "feature_node"), (computer, "spotter_node")):
         start(host, *command(executable, "/", {}))
+    bench.until(lambda: "spotter_node" in listener.output())  # so it has found the other subscriptions too
     player = start(robot, *command("player", "/", {"source": str(video), "lossless": True}))
     frames = list(read_poses(video))
     assert player.wait(180) == 0
