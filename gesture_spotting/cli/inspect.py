@@ -21,9 +21,11 @@ def inspect(
     if draw:
         from gesture_spotting.drawing.figures import save_strips
         from gesture_spotting.features.resampling import track_of
+        from gesture_spotting.spotting.model import DRAWN_SYNTHETIC
 
         check_output(draw, ".png", ".svg", ".pdf")
-        save_strips(draw, {g.name: track_of(g.examples[0]) for _, g in gestures if g.examples})
+        titles = {name: f"{name} (synthetic)" for name in loaded.notes.get(DRAWN_SYNTHETIC, "").split(", ")}
+        save_strips(draw, {titles.get(g.name, g.name): track_of(g.examples[0]) for _, g in gestures if g.examples})
     print_table(
         ("gesture", "group", "states", "made with"),
         ((g.name, group.name, len(g.stay), "arms" if g.is_command else "body") for group, g in gestures),

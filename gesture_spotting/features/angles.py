@@ -72,7 +72,7 @@ def limb_angles(joints: Floats) -> Floats:
     """Direction cosines of each segment with the body turned to face along x, their change, and the body's travel."""
     # A stream comes a tick at a time, where each NumPy call costs more than its arithmetic: hence `take`.
     count = len(joints)
-    centres = (joints.take(_LEFTS, axis=1) + joints.take(_RIGHTS, axis=1)) / 2
+    centres: Floats = (joints.take(_LEFTS, axis=1) + joints.take(_RIGHTS, axis=1)) / 2
     points = np.concatenate([joints, centres], axis=1)
     segments = points.take(_HEADS, axis=1) - points.take(_TAILS, axis=1)
     lengths = np.sqrt((segments * segments) @ _SUM) + 1e-6
@@ -115,15 +115,15 @@ def _turn_to_face(across: Floats) -> Floats:
 
 
 def mid_back_angles(joints: Floats) -> Floats:
-    """The paper's features: the head's and each limb joint's angle about the mid-back in the three coordinate planes.
+    """The paper's features: the head's and each limb joint's angle about the mid-back in the body's three planes.
 
     An angle is given as its sine and cosine, which do not jump at 180 degrees.
     """
     corners = joints[:, SHOULDERS + HIPS]
     rays = joints[:, _LIMB_JOINTS] - corners.mean(axis=1, keepdims=True)
-    planes = rays[:, :, [[0, 2], [1, 2], [0, 1]]]
-    # A ray that nearly pierces a plane has no angle in it, only noise; the 30 cm lets that fade.
-    return np.asarray(planes / np.sqrt((planes**2).sum(axis=-1, keepdims=True) + 0.3**2)).reshape(len(joints), -1)
+    planes = (rays @ body_axes(joints))[:, :, [[0, 2], [1, 2], [0, 1]]]
+    # A ray that nearly pierces a plane has no angle in it, only noise; the half metre lets that fade.
+    return np.asarray(planes / np.sqrt((planes**2).sum(axis=-1, keepdims=True) + 0.5**2)).reshape(len(joints), -1)
 
 
 @dataclass(frozen=True)

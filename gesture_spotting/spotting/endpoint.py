@@ -14,6 +14,7 @@ from gesture_spotting.spotting.viterbi import Viterbi
 EVIDENCE = ("support in its later half", "support at its peak", "presence of its phases", "strangeness", "constant")
 
 SURE = 0.88  # the confidence that is reported at once; less will do after waiting
+ONSET = 0.15  # the probability of its first phases that shows a gesture to be begun anew
 
 # In ticks.
 MEMORY = 64  # of state probabilities and angles, kept as evidence
@@ -106,7 +107,7 @@ class Endpointer:
         if reported.gesture != gesture or start - reported.end > RELEASE:
             return False
         onset = self._own_posteriors(gesture, start)[:, : -self.group.gestures[gesture].endings]
-        return start <= reported.opened or bool(onset.sum(axis=1).max() < 0.5)
+        return start <= reported.opened or bool(onset.sum(axis=1).max() < ONSET)
 
     def _report(self, candidate: Candidate) -> Candidate:
         self._pending, self._reported = None, replace(candidate, opened=candidate.end)

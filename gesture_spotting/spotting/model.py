@@ -15,6 +15,7 @@ from gesture_spotting.spotting.templates import Templates
 from gesture_spotting.spotting.viterbi import Network
 
 SHIPPED_MODEL = Path(__file__).parents[1] / "models" / "default.npz"
+DRAWN_SYNTHETIC = "drawn from the synthetic performer"  # the note that lists gestures whose first example is its
 
 
 @dataclass(frozen=True, eq=False)

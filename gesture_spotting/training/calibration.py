@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
 
-from gesture_spotting.body import Floats
+from gesture_spotting.body import Bools, Floats, Ints
 from gesture_spotting.evaluation.matching import in_time
 from gesture_spotting.features import RATE, Codebook
 from gesture_spotting.spotting.endpoint import BRIEF_WAIT, Endpointer
@@ -27,20 +28,16 @@ _STRANGERS = np.linspace(-3.5, -0.7, 8)
 _LINGER = 10  # ticks for which a take's last pose is held, so that a decision about it is not cut off
 
 
-def calibrate(
-    group: Group, codebook: Codebook, takes: Sequence[Take], *, wariness: float, usual_bar: float = _USUAL_BAR
-) -> Floats:
+def calibrate(group: Group, codebook: Codebook, takes: Sequence[Take], *, wariness: float) -> Floats:
     """Logistic weights, from the group's candidates in takes that it has not learned from.
 
     `wariness`, from 0 to 1, is how much to allow for unknown gestures that those takes do not show.
     """
-    # With no weights nothing is sure, so each candidate is watched for as long as any would be.
-    patient = with_calibration(group, np.zeros_like(PRIOR))
-    found = np.array([pair for take in takes for pair in _candidates(patient, codebook, take)]).reshape(-1, 2)
-    scores, is_right = found[:, 0], found[:, 1] > 0
-    typical = np.median(scores[is_right]) if is_right.any() else usual_bar
+    evidence, _, is_right = _candidates(group, codebook, takes)
+    scores = evidence @ _BLEND
+    typical = np.median(scores[is_right]) if is_right.any() else _USUAL_BAR
     # With few examples the answer stays near this: the usual bar, or a higher one if true gestures clear it easily.
-    usual = np.array([_USUAL_SLOPE, usual_bar + wariness * max(typical - _EASILY, 0)])
+    usual = np.array([_USUAL_SLOPE, _USUAL_BAR + wariness * max(typical - _EASILY, 0)])
 
     def surprise(line: Floats) -> float:
         slope, bar = line
@@ -52,15 +49,36 @@ def calibrate(
     return np.asarray(slope * np.r_[_BLEND, -bar])
 
 
+def calibrated_by_gesture(group: Group, codebook: Codebook, takes: Sequence[Take]) -> Group:
+    """For discrete outputs, where a gesture's evidence depends on how many others share its codewords.
+
+    They fit their examples too loosely to flatter them much, so these may be the takes that they were learned from.
+    """
+    evidence, owners, is_right = _candidates(group, codebook, takes)
+    # No evidence at all is wrong and the strongest is right, for each gesture, however few candidates it had.
+    size = len(group.gestures)
+    extremes = np.tile([[-4.6, -4.6, 0, 0], [4.6, 4.6, 1, 0]], (size, 1))
+    table = np.c_[np.r_[evidence, extremes], np.eye(size)[np.r_[owners, np.arange(size).repeat(2)]]]
+    fit = LogisticRegression(C=3, max_iter=500).fit(table, np.r_[is_right, np.tile([False, True], size)])
+    shared, biases = fit.coef_[0, : len(_BLEND)], fit.coef_[0, len(_BLEND) :] + fit.intercept_
+    gestures = (replace(g, calibration=np.r_[shared, bias]) for g, bias in zip(group.gestures, biases, strict=True))
+    return replace(group, gestures=tuple(gestures))
+
+
 def with_calibration(group: Group, weights: Floats) -> Group:
     return replace(group, gestures=tuple(replace(gesture, calibration=weights) for gesture in group.gestures))
 
 
-def _candidates(group: Group, codebook: Codebook, take: Take) -> Iterator[tuple[float, bool]]:
-    """Each one's blended evidence, and whether it is right."""
-    angles = codebook.describe(np.concatenate([take.joints, take.joints[-1:].repeat(_LINGER, axis=0)]))
-    scores = group.scorer.start()(angles, codebook.encode(angles))
-    for _, candidate in Endpointer(group).push(scores, angles, min_confidence=0.5):
-        name, time = group.gestures[candidate.gesture].name, take.times[0] + (candidate.opened + BRIEF_WAIT) / RATE
-        is_right = any(example.name == name and in_time(time, example.label) for example in take.examples)
-        yield float(candidate.evidence[:-1] @ _BLEND), is_right
+def _candidates(group: Group, codebook: Codebook, takes: Sequence[Take]) -> tuple[Floats, Ints, Bools]:
+    """Each one's evidence, its gesture, and whether it is right."""
+    # With no weights nothing is sure, so each candidate is watched for as long as any would be.
+    patient, evidence, owners, is_right = with_calibration(group, np.zeros_like(PRIOR)), [], [], []
+    for take in takes:
+        angles = codebook.describe(np.concatenate([take.joints, take.joints[-1:].repeat(_LINGER, axis=0)]))
+        scores = group.scorer.start()(angles, codebook.encode(angles))
+        for _, found in Endpointer(patient).push(scores, angles, min_confidence=0.5):
+            name, time = group.gestures[found.gesture].name, take.times[0] + (found.opened + BRIEF_WAIT) / RATE
+            evidence.append(found.evidence[:-1])
+            owners.append(found.gesture)
+            is_right.append(any(example.name == name and in_time(time, example.label) for example in take.examples))
+    return np.reshape(evidence, (-1, len(_BLEND))), np.array(owners, int), np.array(is_right, bool)

@@ -22,7 +22,7 @@ class LeftRight:
     log_likelihood: float = -np.inf
 
 
-def grow(sequences: Sequence[Ints], symbols: int, max_states: int = 12) -> LeftRight:
+def grow(sequences: Sequence[Ints], symbols: int, max_states: int) -> LeftRight:
     """Start with one state, and split the one that gains most for as long as that shortens the description."""
     frames = sum(map(len, sequences))
     used = len(np.unique(np.concatenate(sequences)))

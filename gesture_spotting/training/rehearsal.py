@@ -113,7 +113,7 @@ class Rehearsal:
     def _standing(self, ticks: int) -> Floats:
         """Somebody from the data, still, as they were before a gesture."""
         example = self._some_example(list(self._examples))
-        return example.take.joints[np.full(ticks, max(example.start - 2, 0))]
+        return np.repeat(example.take.joints[max(example.start - 2, 0)][None], ticks, axis=0)
 
     def _excerpt(self, joints: Floats, ticks: int) -> Floats:
         """From anywhere in a motion, and back again if it runs out."""

@@ -13,15 +13,16 @@ from threadpoolctl import threadpool_limits
 from gesture_spotting.body import Label, Recording
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.spotting import Model
-from gesture_spotting.spotting.model import Group
+from gesture_spotting.spotting.model import DRAWN_SYNTHETIC, Group
 from gesture_spotting.spotting.scorers import StateNetwork
-from gesture_spotting.synthesis import COMMANDS, MOTIONS, Performer
+from gesture_spotting.synthesis import COMMANDS, EVERYDAY, MOTIONS, Performer
 from gesture_spotting.training.calibration import with_calibration
-from gesture_spotting.training.corpus import locate
+from gesture_spotting.training.corpus import examples_by_name, locate
 from gesture_spotting.training.hybrid import limb_codebook
 from gesture_spotting.training.shipped_sources import DECOY, IGNORE, SOURCES, Uses
 from gesture_spotting.training.teaching import without
 from gesture_spotting.training.trainer import Progress, train_group
+from gesture_spotting.training.vocabulary import outline
 
 Load = Callable[[list[Path]], list[Recording]]
 
@@ -68,7 +69,23 @@ def build_shipped(
             )
             groups.append(_without_decoys(group))
     notes = {"method": "default", "seed": str(seed), "people": ", ".join(f"{n} {name}" for name, n in used.items())}
-    return Model(codebook, tuple(groups), notes | ({"left out": ", ".join(left_out)} if left_out else {}))
+    model = Model(codebook, tuple(groups), notes | ({"left out": ", ".join(left_out)} if left_out else {}))
+    return _with_synthetic_examples(model, synthetic)
+
+
+def _with_synthetic_examples(model: Model, synthetic: Sequence[Recording]) -> Model:
+    """The performer's examples are the ones drawn, and replace all that were copied from the motion-capture sets.
+
+    A command also keeps the poses that were estimated from video, which `teach` needs to learn what to ignore.
+    """
+    examples, groups = examples_by_name(locate(synthetic)), []
+    for group in model.groups:
+        gestures = []
+        for gesture in group.gestures:
+            own = outline(gesture.name, examples[gesture.name]).examples
+            gestures.append(replace(gesture, examples=own[:1] + gesture.examples if gesture.name in COMMANDS else own))
+        groups.append(replace(group, gestures=tuple(gestures)))
+    return replace(model, groups=tuple(groups), notes=model.notes | {DRAWN_SYNTHETIC: ", ".join(model.gestures)})
 
 
 def _without_decoys(group: Group) -> Group:
@@ -92,7 +109,7 @@ def _performances(seed: int) -> Iterator[Recording]:
         meanwhile = [f"walk+{commands[person % len(commands)]}", f"sit_on_chair+{commands[-person % len(commands)]}"]
         yield performer.perform([*MOTIONS, *MOTIONS])
         yield performer.perform([*commands, *meanwhile])
-        yield performer.background(90, random_share=0.2)
+        yield from (performer.perform([move] * 2, pause=(0.3, 0.8)) for move in EVERYDAY)
 
 
 def _relabelled(recordings: Sequence[Recording], uses: Uses) -> Iterator[Recording]:

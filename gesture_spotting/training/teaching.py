@@ -14,7 +14,7 @@ from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.features.resampling import track_of
 from gesture_spotting.io.labels import folded, gesture_name
 from gesture_spotting.spotting import Model, spot_tracks
-from gesture_spotting.spotting.model import Group
+from gesture_spotting.spotting.model import DRAWN_SYNTHETIC, Group
 from gesture_spotting.spotting.scorers import StateNetwork
 from gesture_spotting.training.calibration import with_calibration
 from gesture_spotting.training.corpus import Example, Take, examples_by_name, locate
@@ -81,7 +81,9 @@ def forget(model: Model, name: str) -> Model:
     if len(model.gestures) == 1:
         raise GestureSpottingError(f"{name!r} is the model's only gesture")
     groups = (without(group, {name}) for group in model.groups)
-    return replace(model, groups=tuple(group for group in groups if group.gestures))
+    drawn = ", ".join(other for other in model.notes.get(DRAWN_SYNTHETIC, "").split(", ") if other != name)
+    notes = {key: drawn if key == DRAWN_SYNTHETIC else note for key, note in model.notes.items()}
+    return Model(model.codebook, tuple(group for group in groups if group.gestures), notes)
 
 
 def without(group: Group, names: set[str]) -> Group:

@@ -103,13 +103,9 @@ def _train_paper(takes: Sequence[Take], seed: int, progress: Progress) -> tuple[
     from gesture_spotting.training.paper import fit_paper  # hmmlearn is for this method alone
 
     kept, held = hold_out(takes)
-    codebook, probe = fit_paper(kept, seed)
-    # The transition model is made of the gestures' own states, so a true gesture never gets much of the probability.
-    weights = calibrate(probe, codebook, held, wariness=0, usual_bar=0)
-    expected = _expected(Model(codebook, (with_calibration(probe, weights),)), held)
+    expected = _expected(fit_paper(kept, seed), held)
     progress(0.45)
-    codebook, group = fit_paper(takes, seed)
-    return Model(codebook, (with_calibration(group, weights),)), expected
+    return fit_paper(takes, seed), expected
 
 
 def _expected(model: Model, held: Sequence[Take]) -> Evaluation:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 from gesture_spotting import Model
-from gesture_spotting.body import ANKLES, INDEX, KNEES
+from gesture_spotting.body import ANKLES, INDEX, KNEES, SHOULDERS
 from gesture_spotting.features.angles import DESCRIPTORS, LIMB_COLUMNS, limb_angles, mid_back_angles
 from gesture_spotting.synthesis import Performer
 
@@ -27,10 +27,11 @@ def test_an_arm_held_out_to_the_side_points_along_the_bodys_left():
 
 def test_the_papers_angles_do_not_jump_at_half_a_turn():
     poses = np.zeros((2, *JOINTS.shape[1:]))
+    poses[:, SHOULDERS, 1] = (1e-3, -1e-3)
     poses[:, INDEX["left_wrist"]] = [(0, 0.001, -1), (0, -0.001, -1)]
     before, after = mid_back_angles(poses)
     assert before == pytest.approx(after, abs=0.03)
-    assert before[np.abs(before) > 0.01] == pytest.approx([-1, -1], abs=0.05)  # two of the three planes
+    assert before[np.abs(before) > 0.01] == pytest.approx([-0.894, -0.894], abs=0.01)  # two of the three planes
 
 
 def test_codewords_are_each_streams_posteriors_over_what_was_seen():

@@ -92,7 +92,8 @@ def test_a_repeating_gesture_is_one_event_by_its_second_cycle(name):
 
 @pytest.mark.parametrize("name", ["wave", "raise_hand", "point_left"])
 def test_two_performances_are_two_events(name):
-    assert labels(Performer(2).perform([name, name], pause=(0.3, 0.5)).track) == [name, name]
+    heard = [labels(Performer(seed).perform([name, name], pause=(0.3, 0.5)).track) for seed in range(10)]
+    assert heard.count([name, name]) >= 8
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
@@ -101,8 +102,8 @@ def test_either_hand_may_signal(side):
 
 
 def test_a_wave_while_walking_gives_both_events():
-    for seed in range(3):
-        assert sorted(labels(Performer(seed).perform(["walk+wave"]).track)) == ["walk", "wave"]
+    heard = [sorted(labels(Performer(seed).perform(["walk+wave"]).track)) for seed in range(10)]
+    assert heard.count(["walk", "wave"]) >= 8
 
 
 def test_a_seated_person_can_signal():

@@ -15,7 +15,7 @@ def test_state_splitting_recovers_a_known_hmm(states):
     rng = np.random.default_rng(states)
     outputs = 0.04 + 0.76 * np.eye(6)[:states]
     sequences = [np.concatenate([rng.choice(6, rng.geometric(0.2), p=row) for row in outputs]) for _ in range(150)]
-    found = grow(sequences, 6)
+    found = grow(sequences, 6, max_states=12)
     assert found.stay == pytest.approx([0.8] * states, abs=0.05)
     assert found.outputs == pytest.approx(outputs, abs=0.06)
     assert found.counts.sum() == pytest.approx(sum(map(len, sequences)))

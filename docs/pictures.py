@@ -1,0 +1,60 @@
+"""Draws the pictures in these pages, from the synthetic performer: python docs/pictures.py"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from gesture_spotting import Body, Frame, Model, Spotter
+from gesture_spotting.body import BONES, HIPS, INDEX, SHOULDERS
+from gesture_spotting.drawing.figures import save_strips
+from gesture_spotting.drawing.overlay import draw
+from gesture_spotting.synthesis import Performer, perform_together
+
+HERE = Path(__file__).parent
+WIDTH, HEIGHT, FOCAL_LENGTH = 1280, 480, 560
+GREY = (85, 85, 85)
+
+
+def filmed(body: Body) -> Body:
+    pixels = np.array([WIDTH, HEIGHT]) / 2 - FOCAL_LENGTH * body.joints[:, 1:] / body.joints[:, :1]
+    return replace(body, pixels=pixels)
+
+
+def paint(image: np.ndarray, body: Body) -> None:
+    """A grey figure, where a camera would show the person."""
+    points, metre = np.nan_to_num(body.pixels).astype(int).tolist(), FOCAL_LENGTH / body.joints[0, 0]
+    cv2.circle(image, points[INDEX["head"]], int(0.11 * metre), GREY, cv2.FILLED, cv2.LINE_AA)
+    cv2.fillConvexPoly(image, np.array(points)[SHOULDERS + HIPS[::-1]], GREY)
+    for first, second in BONES:
+        cv2.line(image, points[first], points[second], GREY, int(0.1 * metre), cv2.LINE_AA)
+
+
+def spotting() -> None:
+    """The overlay, at the first moment when the spotter has reported three of four people's gestures."""
+    spotter = Spotter(Model.default())
+    for frame in perform_together([["wave"], ["drink"], ["stop"], ["point_left"]], seed=1, spacing=1.4)[0]:
+        spotter.update(frame)
+        captions = {activity.person: activity.label for activity in spotter.activities() if activity.reported}
+        if len(captions) == 3:
+            blank = np.full((HEIGHT, WIDTH, 3), 40, np.uint8)
+            bodies = tuple(map(filmed, frame.bodies))
+            for body in bodies:
+                paint(blank, body)
+            picture = draw(blank, Frame(frame.time, bodies), captions)
+            cv2.putText(picture, "synthetic performers", (12, HEIGHT - 14), 0, 0.6, (170, 170, 170), 1, cv2.LINE_AA)
+            cv2.imwrite(str(HERE / "spotting.png"), picture)
+            return
+    raise SystemExit("the three gestures were never held at once")
+
+
+def gestures() -> None:
+    shown = {name: Performer(1, heading=0, noise=0).perform([name], side="right") for name in Model.default().gestures}
+    strips = {f"{name} (synthetic)": r.track.between(r.labels[0].start, r.labels[0].end) for name, r in shown.items()}
+    save_strips(HERE / "gestures.png", strips)
+
+
+if __name__ == "__main__":
+    spotting()
+    gestures()
