@@ -13,7 +13,7 @@ from gesture_spotting.spotting.viterbi import Viterbi
 
 EVIDENCE = ("support in its later half", "support at its peak", "presence of its phases", "strangeness", "constant")
 
-SURE = 0.88  # the confidence that is reported at once; less will do after waiting
+SURE = 0.8  # the confidence that is reported at once; less will do after waiting
 ONSET = 0.15  # the probability of its first phases that shows a gesture to be begun anew
 
 # In ticks.

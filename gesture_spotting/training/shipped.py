@@ -28,6 +28,7 @@ Load = Callable[[list[Path]], list[Recording]]
 
 _PERFORMERS = 12
 _DECOY_HANDICAP = 1.5
+_MOTION_CAUTION = 1.2  # people stand about for far longer than the recordings that set the calibration
 _STEPS = {"commands": 3000, "motions": 1600}
 
 
@@ -46,6 +47,7 @@ def build_shipped(
     synthetic = list(_performances(seed))
     commands = [replace(r, labels=tuple(x for x in r.labels if x.name in COMMANDS)) for r in synthetic]
     motions = [replace(r, labels=tuple(x for x in r.labels if x.name in MOTIONS)) for r in synthetic]
+    motions += _long_commands(seed)
     used = {"synthetic performer": _PERFORMERS}
     for source in SOURCES:
         folder = data / source.folder
@@ -67,7 +69,7 @@ def build_shipped(
             group, _ = train_group(
                 name, takes[name], codebook, seed, steps, lambda done: progress((len(groups) + done) / 2)
             )
-            groups.append(_without_decoys(group))
+            groups.append(_without_decoys(group) if name == "commands" else _stricter(group, _MOTION_CAUTION))
     notes = {"method": "default", "seed": str(seed), "people": ", ".join(f"{n} {name}" for name, n in used.items())}
     model = Model(codebook, tuple(groups), notes | ({"left out": ", ".join(left_out)} if left_out else {}))
     return _with_synthetic_examples(model, synthetic)
@@ -97,9 +99,12 @@ def _without_decoys(group: Group) -> Group:
     *hidden, last = group.scorer.biases
     scorer = replace(group.scorer, biases=(*hidden, last - _DECOY_HANDICAP * is_decoy.astype(np.float32)))
     # That lifts the evidence for every command, true or not.
-    weights = group.gestures[0].calibration.copy()
-    weights[-1] -= 0.7 * _DECOY_HANDICAP
-    return without(with_calibration(replace(group, scorer=scorer), weights), decoys)
+    return without(_stricter(replace(group, scorer=scorer), 0.7 * _DECOY_HANDICAP), decoys)
+
+
+def _stricter(group: Group, log_odds: float) -> Group:
+    weights = group.gestures[0].calibration
+    return with_calibration(group, np.r_[weights[:-1], weights[-1] - log_odds])
 
 
 def _performances(seed: int) -> Iterator[Recording]:
@@ -110,6 +115,13 @@ def _performances(seed: int) -> Iterator[Recording]:
         yield performer.perform([*MOTIONS, *MOTIONS])
         yield performer.perform([*commands, *meanwhile])
         yield from (performer.perform([move] * 2, pause=(0.3, 0.8)) for move in EVERYDAY)
+
+
+def _long_commands(seed: int) -> Iterator[Recording]:
+    """Without these, an arm is seen held up for long only while walking, and comes to mean walking."""
+    for person in range(_PERFORMERS):
+        performer = Performer(2000 * (seed + 1) + person, frame_rate=15)
+        yield from (replace(performer.perform([name], hold=6, cycles=8), labels=()) for name in COMMANDS)
 
 
 def _relabelled(recordings: Sequence[Recording], uses: Uses) -> Iterator[Recording]:

@@ -102,7 +102,7 @@ def test_either_hand_may_signal(side):
 
 
 def test_a_wave_while_walking_gives_both_events():
-    heard = [sorted(labels(Performer(seed).perform(["walk+wave"]).track)) for seed in range(10)]
+    heard = [sorted(labels(Performer(seed, distance=7).perform(["walk+wave"]).track)) for seed in range(10)]
     assert heard.count(["walk", "wave"]) >= 8
 
 
