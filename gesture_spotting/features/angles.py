@@ -72,7 +72,7 @@ def limb_angles(joints: Floats) -> Floats:
     """Direction cosines of each segment with the body turned to face along x, their change, and the body's travel."""
     # A stream comes a tick at a time, where each NumPy call costs more than its arithmetic: hence `take`.
     count = len(joints)
-    centres: Floats = (joints.take(_LEFTS, axis=1) + joints.take(_RIGHTS, axis=1)) / 2
+    centres = np.add(joints.take(_LEFTS, axis=1), joints.take(_RIGHTS, axis=1)) / 2
     points = np.concatenate([joints, centres], axis=1)
     segments = points.take(_HEADS, axis=1) - points.take(_TAILS, axis=1)
     lengths = np.sqrt((segments * segments) @ _SUM) + 1e-6

@@ -102,5 +102,7 @@ def _try_out(model: Model) -> None:
                 strangeness = gesture.templates.strangeness(angles) if gesture.templates else 0
                 if not np.isfinite(np.full(len(EVIDENCE), strangeness + 1) @ gesture.calibration):
                     raise ValueError(f"{gesture.name!r} gives no usable confidence")
-    if not model.gestures or not all(isinstance(name, str) for name in model.gestures):
-        raise ValueError("it names no gestures")
+                if any(joints.shape[1:] != (len(JOINTS), 3) or not len(joints) for joints in gesture.examples):
+                    raise ValueError(f"an example of {gesture.name!r} is no motion")
+    if not model.gestures or not all(isinstance(text, str) for text in (*model.gestures, *model.notes.values())):
+        raise ValueError("its names and notes are not text")

@@ -54,7 +54,7 @@ def build_shipped(
         if (permissive and not source.is_permissive) or folder in {data / name for name in left_out}:
             continue
         if not folder.is_dir():
-            raise GestureSpottingError(f"{folder} is missing; to do without it, make it empty and leave it out")
+            raise GestureSpottingError(f"{folder} is missing; the model card lists the sets")
         people = [p for p in sorted(folder.glob(source.people)) if p.is_dir() and p not in {data / n for n in left_out}]
         recordings = load(people) if people else []
         commands += _relabelled(recordings, source.commands)

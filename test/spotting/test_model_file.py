@@ -68,6 +68,7 @@ def test_parts_that_do_not_fit_are_refused_on_loading(tmp_path):
     first, *others = group.gestures
     for broken in (
         replace(group, gestures=group.gestures[1:]),
+        replace(group, gestures=(replace(first, examples=(np.zeros(3),)), *others)),
         replace(group, gestures=(replace(first, calibration=first.calibration[1:]), *others)),
         replace(group, gestures=(replace(first, calibration=first.calibration * np.nan), *others)),
     ):
