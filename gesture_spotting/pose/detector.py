@@ -43,7 +43,7 @@ def body_crop(hips: Floats, above_head: Floats) -> Crop:
 
 class Detector:
     def __init__(self, settings: PoseSettings) -> None:
-        self._network = Network(weights.DETECTOR, settings, outputs=(0, 1), darkest=-1.0, coarse=True)
+        self._network = Network(weights.DETECTOR, settings, outputs=(0, 1), darkest=-1.0)
         cells = [(np.mgrid[:side, :side][::-1].reshape(2, -1).T + 0.5) / side for side, _ in GRIDS]
         self._anchors = self._network.size * np.vstack(
             [np.repeat(centres, count, axis=0) for centres, (_, count) in zip(cells, GRIDS, strict=True)]

@@ -44,7 +44,7 @@ Hands = list[Hand | None]  # left, right
 
 class HandReader:
     def __init__(self, settings: PoseSettings) -> None:
-        self._network = Network(weights.HAND, settings, outputs=(0, 1, 3), coarse=True)
+        self._network = Network(weights.HAND, settings, outputs=(0, 1, 3))
 
     def read(self, time: float, image: Image, sighting: Sighting, previous: Hands) -> Hands:
         """Both hands, each None if it hangs down or is out of view. Two that move take turns on the network."""
