@@ -18,7 +18,7 @@ ONSET = 0.15  # the probability of its first phases that shows a gesture to be b
 
 # In ticks.
 MEMORY = 64  # of state probabilities and angles, kept as evidence
-BRIEF_WAIT = 3  # for a gesture in its last phase to finish
+BRIEF_WAIT = 3  # for a gesture in its last phase to finish; one less if it is sure
 LONGEST_WAIT = 12  # for a doubtful gesture to become sure, or for a longer one that contains it
 PEAK = 6
 RELEASE = 6  # within which the same gesture, not begun anew, is still the same performance
@@ -76,16 +76,17 @@ class Endpointer:
         if best < self._network.fillers and pending is None:
             return None
         candidate = self._pending = self._candidate()
-        is_over = pending and (candidate is None or candidate.gesture != pending.gesture)
-        if pending and is_over and pending.confidence >= min_confidence:
-            return self._report(pending)
+        if pending and (candidate is None or candidate.gesture != pending.gesture):
+            is_disputed = candidate and candidate.start < pending.opened  # the same motion, under another name
+            if pending.confidence >= max(min_confidence, SURE if is_disputed else 0):
+                return self._report(pending)
         if candidate is None:
             return None
         waited = self._now - candidate.opened
         if self._network.gesture_of[best] != candidate.gesture and waited < LONGEST_WAIT:
             return None
         is_held = self.group.gestures[candidate.gesture].endings > 1 and best == self._network.lasts[candidate.gesture]
-        if waited < BRIEF_WAIT and not is_held:
+        if waited < BRIEF_WAIT - (candidate.confidence >= SURE) and not is_held:
             return None
         needed = min_confidence + max(SURE - min_confidence, 0) * max(1 - waited / LONGEST_WAIT, 0)
         return self._report(candidate) if candidate.confidence >= needed else None

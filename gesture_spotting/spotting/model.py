@@ -39,7 +39,7 @@ class Group:
     gestures: tuple[GestureModel, ...]
     transition_stay: Floats  # self-transition of each state of the transition model
     scorer: StateNetwork | SymbolTable
-    score_range: float = 6.0  # no state scores further than this below a tick's best, so that one bad pose ends nothing
+    score_range: float = 4.5  # no state scores further than this below a tick's best, so that one bad pose ends nothing
 
     def emissions(self, log_scores: Floats) -> Floats:
         """State scores (T, S) relative to each tick's best, and bounded."""

@@ -49,30 +49,29 @@ class Inputs:
 
 @dataclass(frozen=True, eq=False)
 class StateNetwork:
-    """A causal convolutional network that gives the states' log odds from the last seconds.
+    """A committee of causal convolutional networks, whose mean gives the states' log odds from the last seconds.
 
     Between the first layer and the last, each adds what it finds in TAPS ticks, `dilations` apart.
     """
 
     inputs: Inputs
-    weights: tuple[Floats, ...]
-    biases: tuple[Floats, ...]
+    weights: tuple[Floats, ...]  # for each layer, (members, inputs, outputs)
+    biases: tuple[Floats, ...]  # ... and (members, 1, outputs)
     dilations: tuple[int, ...]
 
     def start(self) -> Scoring:
-        width = len(self.biases[0])
-        pasts: list[Floats] = [np.zeros(((TAPS - 1) * dilation, width), np.float32) for dilation in self.dilations]
+        members, _, width = self.biases[0].shape
+        pasts: list[Floats] = [np.zeros((members, (TAPS - 1) * step, width), np.float32) for step in self.dilations]
 
         def score(angles: Floats, codewords: Floats) -> Floats:
-            hidden = np.maximum(self.inputs(angles, codewords).dot(self.weights[0]) + self.biases[0], _ZERO)
-            count = len(hidden)
+            hidden = np.maximum(self.inputs(angles, codewords) @ self.weights[0] + self.biases[0], _ZERO)
             for layer, dilation in enumerate(self.dilations):
-                recent = np.concatenate([pasts[layer], hidden])
-                pasts[layer] = recent[count:]
-                found = taps(recent, dilation).dot(self.weights[layer + 1])
+                recent = np.concatenate([pasts[layer], hidden], axis=1)
+                pasts[layer] = recent[:, len(angles) :]
+                found = taps(recent, dilation) @ self.weights[layer + 1]
                 found += self.biases[layer + 1]
                 hidden += np.maximum(found, _ZERO, out=found)
-            return np.asarray(hidden.dot(self.weights[-1]) + self.biases[-1])
+            return np.asarray(np.add.reduce(hidden @ self.weights[-1] + self.biases[-1]) / members)
 
         return score
 
@@ -82,8 +81,8 @@ class StateNetwork:
 
 
 def taps(sequence: Floats, dilation: int) -> Floats:
-    """Each tick beside its earlier ones: (reach + T, C) to (T, TAPS * C)."""
-    count = len(sequence) - (TAPS - 1) * dilation
+    """Each tick beside its earlier ones: (..., reach + T, C) to (..., T, TAPS * C)."""
+    count = sequence.shape[-2] - (TAPS - 1) * dilation
     if count == 1:  # a stream's one tick, at a third of the cost
-        return sequence[::dilation].reshape(1, -1)
-    return np.concatenate([sequence[k * dilation : k * dilation + count] for k in range(TAPS)], axis=1)
+        return sequence[..., ::dilation, :].reshape(*sequence.shape[:-2], 1, -1)
+    return np.concatenate([sequence[..., k * dilation : k * dilation + count, :] for k in range(TAPS)], axis=-1)

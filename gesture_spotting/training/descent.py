@@ -2,46 +2,48 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
-from scipy.special import log_softmax
 
 from gesture_spotting.body import Floats, Ints
 from gesture_spotting.spotting.scorers import TAPS, Inputs, StateNetwork, taps
 from gesture_spotting.training.targets import TRANSITION
 
 DILATIONS = (1, 2, 4, 8)  # together they reach two seconds back
-WIDTH = 96
+WIDTH = 64
+MEMBERS = 3  # small networks that vote do better on new people than one of their joint size
 
 _DROPOUT = 0.2
 _DECAY = 0.2
+_NAMING = 2.0  # the loss for the wrong gesture, on top of that for the wrong state, since phases have no sharp edges
 # A gesture's probability is spread over its states, and the transition model's is not. This evens the contest.
 _TRANSITION_HANDICAP = 1.5
 
 
 class Learner:
-    """The network's weights, and the running moments of their gradients.
+    """One member's weights, and the running moments of their gradients.
 
     The hidden layers take orthogonalised steps (Muon), which need about half as many as Adam's. The rest take Adam's.
     """
 
-    def __init__(self, inputs: int, states: int, rng: np.random.Generator, start: StateNetwork | None = None) -> None:
-        shapes = [(inputs, WIDTH), *[(TAPS * WIDTH, WIDTH)] * len(DILATIONS), (WIDTH, states)]
+    def __init__(self, inputs: int, gesture_of: Ints, rng: np.random.Generator) -> None:
+        """`gesture_of` gives each state's gesture."""
+        shapes = [(inputs, WIDTH), *[(TAPS * WIDTH, WIDTH)] * len(DILATIONS), (WIDTH, len(gesture_of))]
         gains = [1.0, *[0.5] * len(DILATIONS), 0.1]
         self.weights: list[Floats] = [
             rng.standard_normal(shape, np.float32) * np.float32(gain / np.sqrt(shape[0]))
             for shape, gain in zip(shapes, gains, strict=True)
         ]
-        self.biases: list[Floats] = [np.zeros(shape[1], np.float32) for shape in shapes]
-        if start:
-            self.weights[:-1], self.biases[:-1] = ([a.copy() for a in x[:-1]] for x in (start.weights, start.biases))
+        self.biases: list[Floats] = [np.zeros((1, shape[1]), np.float32) for shape in shapes]
         self._moments = [(np.zeros_like(values), np.zeros_like(values)) for values in self.weights + self.biases]
+        self._same_gesture = (gesture_of[:, None] == gesture_of).astype(np.float32)
         self._rng, self._steps = rng, 0
 
-    def network(self, inputs: Inputs) -> StateNetwork:
-        """A copy of the weights, rounded to half precision, which halves the file."""
-        weights, biases = ([a.astype(np.float16).astype(np.float32) for a in x] for x in (self.weights, self.biases))
-        biases[-1][TRANSITION] -= _TRANSITION_HANDICAP
-        return StateNetwork(inputs, tuple(weights), tuple(biases), DILATIONS)
+    def resume(self, network: StateNetwork, member: int) -> None:
+        """Start from the hidden layers of a member of that committee."""
+        self.weights[:-1] = [layer[member].copy() for layer in network.weights[:-1]]
+        self.biases[:-1] = [layer[member].copy() for layer in network.biases[:-1]]
 
     def step(self, inputs: Floats, targets: Ints, rate: float) -> None:
         """Learn from sequences side by side: inputs (T, B, I) and states (T, B)."""
@@ -60,7 +62,7 @@ class Learner:
                 values -= pace * mean / (np.sqrt(square) + 1e-7)
 
     def gradients(self, inputs: Floats, targets: Ints) -> tuple[float, list[Floats]]:
-        """The mean cross-entropy, and its gradient for the weights and then the biases."""
+        """The mean loss, and its gradient for the weights and then the biases."""
         # Rows run through the batch and then through time, so a tick back is `batch` rows back.
         batch, count = targets.shape[1], targets.size
         read = [inputs.reshape(count, -1)]
@@ -74,22 +76,40 @@ class Learner:
             fired.append(found > 0)
             found *= fired[-1]
             hidden += found
-        log_posteriors = log_softmax(hidden @ self.weights[-1] + self.biases[-1], axis=1)
+        loss, error = self._loss(hidden @ self.weights[-1] + self.biases[-1], targets.ravel())
 
-        right = np.arange(count), targets.ravel()
-        error = np.exp(np.maximum(log_posteriors, -25))  # smaller numbers are subnormal by the end, and slow
-        error[right] -= 1
-        error /= count
-        weights, biases = [hidden.T @ error], [error.sum(axis=0)]
+        rows = np.ones((1, count), np.float32)  # a product with this sums them several times faster than `sum`
+        weights, biases = [hidden.T @ error], [rows @ error]
         carried = error @ self.weights[-1].T
         for layer in range(len(DILATIONS), -1, -1):
             error = carried * fired[layer]
             weights.insert(0, read[layer].T @ error)
-            biases.insert(0, error.sum(axis=0))
+            biases.insert(0, rows @ error)
             for tap, matrix in enumerate(np.split(self.weights[layer], TAPS) if layer else []):
                 back = (TAPS - 1 - tap) * DILATIONS[layer - 1] * batch
                 carried[: count - back] += error[back:] @ matrix.T
-        return float(-log_posteriors[right].mean()), weights + biases
+        return loss, weights + biases
+
+    def _loss(self, log_odds: Floats, targets: Ints) -> tuple[float, Floats]:
+        """The mean cross-entropy of the state and of its gesture, and its gradient for the log odds (N, S)."""
+        # Numbers smaller than the floor are subnormal by the end, and slow.
+        posteriors = np.exp(np.maximum(log_odds - log_odds.max(axis=1, keepdims=True), -25))
+        posteriors /= posteriors.sum(axis=1, keepdims=True)
+        own = posteriors * self._same_gesture[targets]
+        named, right = own.sum(axis=1, keepdims=True), (np.arange(len(targets)), targets)
+        error = (1 + _NAMING) * posteriors - own * (_NAMING / named)
+        error[right] -= 1
+        return float(-np.log(posteriors[right]).mean() - _NAMING * np.log(named).mean()), error / len(targets)
+
+
+def committee(learners: Sequence[Learner], inputs: Inputs) -> StateNetwork:
+    """A copy of their weights, rounded to half precision, which halves the file."""
+    weights, biases = (
+        [np.array(layer, np.float16).astype(np.float32) for layer in zip(*members, strict=True)]
+        for members in ([each.weights for each in learners], [each.biases for each in learners])
+    )
+    biases[-1][..., TRANSITION] -= _TRANSITION_HANDICAP
+    return StateNetwork(inputs, tuple(weights), tuple(biases), DILATIONS)
 
 
 def _orthogonal(matrix: Floats) -> Floats:

@@ -16,7 +16,7 @@ from gesture_spotting.spotting.scorers import Inputs, StateNetwork
 from gesture_spotting.spotting.templates import SHARES, Templates
 from gesture_spotting.training.codebooks import fit_codebook
 from gesture_spotting.training.corpus import Example, Take, examples_by_name
-from gesture_spotting.training.descent import Learner
+from gesture_spotting.training.descent import MEMBERS, Learner, committee
 from gesture_spotting.training.limbs import mirror
 from gesture_spotting.training.mix import Mix
 from gesture_spotting.training.rehearsal import Rehearsal
@@ -26,6 +26,7 @@ _BATCH, _LENGTH = 16, 48  # sequences in a step, and their ticks
 _FRESH = 20 * _BATCH * _LENGTH  # ticks of motion made at a time
 _STEPS_ON_EACH = 40
 _CACHED = 768  # ticks whose angles fit the processor's cache
+_MOST_STEPS = 2000
 _RATE = 4e-3
 _TEMPLATES = 160
 _LEAST_SPACING = 0.05
@@ -41,7 +42,7 @@ def limb_codebook(takes: Sequence[Take], seed: int) -> Codebook:
 
 def usual_steps(takes: Sequence[Take]) -> int:
     """More examples repay more steps, though far from in proportion."""
-    return int(275 * sum(len(take.examples) for take in takes) ** 0.3)
+    return min(int(275 * sum(len(take.examples) for take in takes) ** 0.3), _MOST_STEPS)
 
 
 class GroupTrainer:
@@ -58,7 +59,11 @@ class GroupTrainer:
         else:
             sample, _ = Rehearsal(takes, vocabulary, Mix(), 0, self._rng).stream(6000)
             self._inputs = _usual_inputs(codebook.describe(sample))
-        self._learner = Learner(self._read(takes[0].joints[:1]).shape[1], vocabulary.size, self._rng, start)
+        columns = self._read(takes[0].joints[:1]).shape[1]
+        self._learners = [Learner(columns, vocabulary.gesture_of, self._rng) for _ in range(MEMBERS)]
+        if start:
+            for member, learner in enumerate(self._learners):
+                learner.resume(start, member)
 
     def learn(self, takes: Sequence[Take], steps: int, mix: Mix, stepped: Callable[[], None] = lambda: None) -> Group:
         """Take so many steps on these takes, and return the group as it then is, not yet calibrated."""
@@ -67,15 +72,16 @@ class GroupTrainer:
             if step % _STEPS_ON_EACH == 0:
                 joints, states = rehearsal.stream(_FRESH)
                 inputs = np.vstack([self._read(part) for part in np.array_split(joints, _FRESH // _CACHED)])
-            ticks = np.arange(_LENGTH)[:, None] + self._rng.integers(_FRESH - _LENGTH, size=_BATCH)
             rate = _RATE * min((step + 1) / 25, 1, (steps - step) / (0.7 * steps))
-            self._learner.step(inputs[ticks], states[ticks], rate)
+            for learner in self._learners:
+                ticks = np.arange(_LENGTH)[:, None] + self._rng.integers(_FRESH - _LENGTH, size=_BATCH)
+                learner.step(inputs[ticks], states[ticks], rate)
             stepped()
         gestures = self._vocabulary.gestures
         if self._codebook.descriptor == "limbs":
             examples = examples_by_name(self._vocabulary.with_mirror_images(takes))
             gestures = tuple(replace(g, templates=_templates(g, examples[g.name])) for g in gestures)
-        return Group(self._name, gestures, np.array([0.9]), self._learner.network(self._inputs))
+        return Group(self._name, gestures, np.array([0.9]), committee(self._learners, self._inputs))
 
     def _read(self, joints: Floats) -> Floats:
         angles = self._codebook.describe(joints)

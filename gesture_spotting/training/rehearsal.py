@@ -19,6 +19,9 @@ from gesture_spotting.training.vocabulary import Vocabulary, idle_arm
 
 Piece = tuple[Floats, Ints]  # joints (T, J, 3) and states (T,)
 
+# Some people gesture at twice the pace of others. But an arm that is merely lowered, at twice the pace, is a swipe.
+_GESTURE_SPEEDS, _BACKGROUND_SPEEDS = (0.65, 2.3), (0.8, 1.3)
+
 
 class Rehearsal:
     def __init__(
@@ -29,7 +32,7 @@ class Rehearsal:
         self._rng, self._vocabulary, self._examples = rng, vocabulary, examples_by_name(takes)
         self._commands = sorted(vocabulary.commands)
         self._targets = {take: state_targets(take, vocabulary.states) for take in takes}
-        self._needs_legs = np.zeros(vocabulary.size, bool)
+        self._needs_legs = np.zeros(len(vocabulary.gesture_of), bool)
         for name in vocabulary.states.keys() - vocabulary.commands:
             self._needs_legs[vocabulary.states[name]] = True
 
@@ -48,7 +51,8 @@ class Rehearsal:
         pieces: list[Piece] = []
         total = 0
         while total < ticks:
-            joints, states = self._varied(*self._kinds[np.searchsorted(self._bounds, self._rng.random())]())
+            kind = self._kinds[np.searchsorted(self._bounds, self._rng.random())]
+            joints, states = self._varied(*kind(), _BACKGROUND_SPEEDS if kind == self._background else _GESTURE_SPEEDS)
             pieces.append((follow(pieces[-1][0], joints) if pieces else joints, states))
             total += len(states)
         joints, states = (np.concatenate(parts)[:ticks] for parts in zip(*pieces, strict=True))
@@ -84,9 +88,9 @@ class Rehearsal:
         ticks = slice(max(middle - 20, 0), middle + 20)
         return take.joints[ticks], self._targets[take][ticks]
 
-    def _varied(self, joints: Floats, states: Ints) -> Piece:
+    def _varied(self, joints: Floats, states: Ints, speeds: tuple[float, float]) -> Piece:
         rng = self._rng
-        ticks = variation.retime(len(joints), rng)
+        ticks = variation.retime(len(joints), speeds, rng)
         before = ticks.astype(int)
         joints = blend(joints[before], joints[np.minimum(before + 1, len(joints) - 1)], ticks - before)
         states = states[ticks.round().astype(int)]

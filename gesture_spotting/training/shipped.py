@@ -47,6 +47,7 @@ def build_shipped(
     synthetic = list(_performances(seed))
     commands = [replace(r, labels=tuple(x for x in r.labels if x.name in COMMANDS)) for r in synthetic]
     motions = [replace(r, labels=tuple(x for x in r.labels if x.name in MOTIONS)) for r in synthetic]
+    commands += _hands_to_the_head(seed)
     motions += _long_commands(seed)
     used = {"synthetic performer": _PERFORMERS}
     for source in SOURCES:
@@ -117,6 +118,14 @@ def _performances(seed: int) -> Iterator[Recording]:
         yield from (performer.perform([move] * 2, pause=(0.3, 0.8)) for move in EVERYDAY)
 
 
+def _hands_to_the_head(seed: int) -> Iterator[Recording]:
+    """These are one stroke of beckoning, and as mere background they come up too seldom to be told from it."""
+    for person in range(2 * _PERFORMERS):
+        performer = Performer(3000 * (seed + 1) + person, frame_rate=15)
+        for move in ("drink", "eat", "phone", "scratch_head", "touch_face"):
+            yield _clip(performer.perform([move], pause=(0.3, 0.8)), DECOY)
+
+
 def _long_commands(seed: int) -> Iterator[Recording]:
     """Without these, an arm is seen held up for long only while walking, and comes to mean walking."""
     for person in range(_PERFORMERS):
@@ -126,10 +135,14 @@ def _long_commands(seed: int) -> Iterator[Recording]:
 
 def _relabelled(recordings: Sequence[Recording], uses: Uses) -> Iterator[Recording]:
     for recording in recordings:
-        path, times = Path(recording.source), recording.track.times
+        path = Path(recording.source)
         name = next((name for pattern, name in uses.items() if fnmatch("/".join(path.parts[-3:]), pattern)), None)
         if name == IGNORE:
             yield Recording(recording.source, recording.track)
         elif name:
-            label = Label(float(times[0]), float(times[-1]), name + path.parent.name if name == DECOY else name)
-            yield Recording(recording.source, recording.track, (label,), is_clip=True)
+            yield _clip(recording, name + path.parent.name if name == DECOY else name)
+
+
+def _clip(recording: Recording, name: str) -> Recording:
+    times = recording.track.times
+    return replace(recording, labels=(Label(float(times[0]), float(times[-1]), name),), is_clip=True)

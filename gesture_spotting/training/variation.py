@@ -13,9 +13,9 @@ _TRUNK = [INDEX["head"], *SHOULDERS, *HIPS]
 _TRUNK_PLAY = np.array([[0.05, 0.02, 0.04], *[[0.03, 0.02, 0.015]] * 4], np.float32)  # metres
 
 
-def retime(count: int, rng: np.random.Generator) -> Floats:
-    """Fractional ticks that play `count` ticks at another, gently changing speed."""
-    speed = np.exp(rng.uniform(-0.45, 0.45) + 0.2 * _wander(3 * count, 10, rng)[:, 0])
+def retime(count: int, speeds: tuple[float, float], rng: np.random.Generator) -> Floats:
+    """Fractional ticks that play `count` ticks at a gently changing speed, drawn from between these two."""
+    speed = np.exp(rng.uniform(*np.log(speeds)) + 0.2 * _wander(3 * count, 10, rng)[:, 0])
     ticks = np.cumsum(speed) - speed[0]
     return np.asarray(ticks[ticks <= count - 1])
 

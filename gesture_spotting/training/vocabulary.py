@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from gesture_spotting.body import SHOULDERS, Floats
+from gesture_spotting.body import SHOULDERS, Floats, Ints
 from gesture_spotting.spotting.model import GestureModel
 from gesture_spotting.training.calibration import PRIOR
 from gesture_spotting.training.corpus import Example, Take, examples_by_name
@@ -49,8 +49,9 @@ class Vocabulary:
         return {g.name: range(end - len(g.stay), end) for g, end in zip(self.gestures, ends, strict=True)}
 
     @property
-    def size(self) -> int:
-        return self.states[self.gestures[-1].name].stop
+    def gesture_of(self) -> Ints:
+        """Each state's gesture, or -1 for the transition model's."""
+        return np.repeat(np.arange(-1, len(self.gestures)), [1, *map(len, self.states.values())])
 
     def with_mirror_images(self, takes: Sequence[Take]) -> list[Take]:
         """The takes, and the mirror image of each whose gestures all have one."""

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
-from scipy.special import log_softmax
+from scipy.special import softmax
 
-from gesture_spotting.spotting.scorers import Inputs, StateNetwork
-from gesture_spotting.training.descent import DILATIONS, Learner
+from gesture_spotting.spotting.scorers import Inputs
+from gesture_spotting.training.descent import Learner, committee
 
 
 @pytest.fixture
 def lesson():
     rng = np.random.default_rng(0)
-    learner = Learner(5, 4, rng)
+    learner = Learner(5, np.array([-1, 0, 0, 1]), rng)
     learner.weights, learner.biases = ([a.astype(float) for a in each] for each in (learner.weights, learner.biases))
     return learner, rng.normal(size=(40, 2, 5)), rng.integers(4, size=(40, 2))
 
@@ -24,10 +24,23 @@ def test_gradients_match_finite_differences(lesson):
         values.flat[steepest] -= 1e-6
 
 
+def streamed(learners, inputs):
+    score = committee(learners, Inputs(np.zeros(0, int), np.zeros(0), np.zeros(0))).start()
+    return np.vstack([score(np.zeros((len(part), 0)), part) for part in np.split(inputs, [1, 2, 17])])
+
+
 def test_the_spotter_runs_the_network_that_was_trained(lesson):
     learner, inputs, states = lesson
-    no_angles = Inputs(np.zeros(0, int), np.zeros(0), np.zeros(0))
-    score = StateNetwork(no_angles, tuple(learner.weights), tuple(learner.biases), DILATIONS).start()
-    streamed = np.vstack([score(np.zeros((len(part), 0)), part) for part in np.split(inputs[:, 0], [1, 2, 17])])
+    handicap = streamed([learner], np.zeros((40, 5)))
+    posteriors = softmax(streamed([learner], inputs[:, 0]) - handicap, axis=1)
+    of_state = posteriors[np.arange(40), states[:, 0]]
+    of_gesture = np.where(np.isin(states[:, 0], [1, 2]), posteriors[:, 1:3].sum(axis=1), of_state)
     loss, _ = learner.gradients(inputs[:, :1], states[:, :1])
-    assert -log_softmax(streamed, axis=1)[np.arange(40), states[:, 0]].mean() == pytest.approx(loss, rel=1e-5)
+    assert -np.log(of_state * of_gesture**2).mean() == pytest.approx(loss, rel=1e-4)
+
+
+def test_a_committee_gives_the_mean_of_its_members(lesson):
+    first, inputs, _ = lesson
+    second = Learner(5, np.array([-1, 0, 0, 1]), np.random.default_rng(1))
+    alone = [streamed([learner], inputs[:, 0]) for learner in (first, second)]
+    assert streamed([first, second], inputs[:, 0]) == pytest.approx(np.mean(alone, axis=0), abs=1e-5)

@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from scipy.special import logit
+
+from gesture_spotting.spotting.endpoint import Endpointer
+from gesture_spotting.spotting.model import GestureModel, Group
+from gesture_spotting.spotting.scorers import SymbolTable
+
+# State 0 is the transition model's; 1 to 3 are the first gesture's, and 4 to 6 the second's.
+REST = [0]
+
+
+def decisions(confidences, ticks):
+    """Each tick names the states that explain it. Returns each gesture reported, and at which tick."""
+    gestures = (GestureModel("", np.full(3, 0.6), np.r_[np.zeros(4), logit(each)]) for each in confidences)
+    scores = np.full((len(ticks), 7), -20.0)
+    for row, states in zip(scores, ticks, strict=True):
+        row[states] = -0.1 * np.arange(len(states))
+    endpointer = Endpointer(Group("", tuple(gestures), np.array([0.9]), SymbolTable(scores)))
+    return [(found.gesture, tick) for tick, found in endpointer.push(scores, np.zeros((len(ticks), 0)), 0.5)]
+
+
+@pytest.mark.parametrize(("confidence", "tick"), [(0.95, 5), (0.79, 6), (0.51, 15)])
+def test_the_surer_a_gesture_is_the_sooner_it_is_reported(confidence, tick):
+    assert decisions([confidence, 0.5], [REST, [1], [2], *[[3]] * 20]) == [(0, tick)]
+
+
+def test_a_doubtful_gesture_is_reported_when_the_person_comes_to_rest():
+    assert decisions([0.6, 0.6], [REST, [1], [2], [3], [3], REST, REST]) == [(0, 5)]
+
+
+def test_a_doubtful_gesture_yields_to_another_name_for_the_same_motion():
+    ticks = [REST, [1, 4], [2, 5], [3, 6], [3, 6], [6], [6], REST]
+    assert [gesture for gesture, _ in decisions([0.6, 0.6], ticks)] == [1]
