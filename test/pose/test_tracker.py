@@ -118,8 +118,14 @@ def test_a_newcomer_is_found_within_a_second(scene):
 
 
 def test_follows_no_more_people_than_asked(scene):
-    assert ids(track([scene(0, 220, 440)] * 15))[-1] == [0, 1, 2]
-    assert ids(track([scene(0, 220, 440)] * 15, max_people=2))[-1] == [0, 1]
+    assert ids(track([scene(20, 400)] * 15))[-1] == [0, 1]
+    assert ids(track([scene(20, 400)] * 15, max_people=1))[-1] == [0]
+
+
+def test_follows_two_of_three_real_people_if_asked(clip):
+    images = clip("samples/video/three_people.avi")[:20]
+    assert ids(track(images))[-1] == [0, 1, 2]
+    assert ids(track(images, max_people=2))[-1] == [0, 1]
 
 
 @pytest.mark.parametrize(("hidden", "person"), [(12, 0), (40, 1)])
