@@ -43,10 +43,12 @@ def train(
     progress: Progress = lambda _: None,
     *,
     effort: float = 1.0,
+    wariness: float = 1.0,
 ) -> Training:
     """Learn every labelled gesture. The same recordings and seed give the same model.
 
-    `effort` multiplies the steps that the default method takes.
+    `effort` multiplies the steps that the default method takes, and `wariness` how far it raises its bar against
+    gestures that the recordings do not show.
     """
     if method not in METHODS:
         raise GestureSpottingError(f"there is no method {method!r}; choose {' or '.join(METHODS)}")
@@ -55,9 +57,10 @@ def train(
     takes = _checked_takes(list(recordings))
     # These matrices are too small for threads to pay, and one thread adds in the same order on any machine.
     with threadpool_limits(1):
-        model, expected = (
-            _train_paper(takes, seed, progress) if method == "paper" else _train_default(takes, seed, progress, effort)
-        )
+        if method == "paper":
+            model, expected = _train_paper(takes, seed, progress)
+        else:
+            model, expected = _train_default(takes, seed, progress, effort, wariness)
     examples = examples_by_name(takes)
     counts = {name: len(each) for name, each in examples.items()}
     model = replace(model, notes={"method": method, "seed": str(seed), "examples": str(sum(counts.values()))})
@@ -79,23 +82,23 @@ def leave_each_out(
 
 
 def train_group(
-    name: str, takes: Sequence[Take], codebook: Codebook, seed: int, steps: int, progress: Progress
+    name: str, takes: Sequence[Take], codebook: Codebook, seed: int, steps: int, progress: Progress, wariness: float = 1
 ) -> tuple[Group, Evaluation]:
     """Learn without some examples, calibrate on those, and then go on learning with all."""
     trainer, done = GroupTrainer(name, takes, codebook, seed), count(1)
     kept, held = hold_out(takes)
     mix, first = Mix.suited_to(takes), int(_BEFORE_CALIBRATION * steps)
     probe = trainer.learn(kept, first, mix, lambda: progress(next(done) / steps))
-    weights = calibrate(probe, codebook, held, wariness=mix.invention)
+    weights = calibrate(probe, codebook, held, wariness=wariness * mix.invention)
     group = trainer.learn(takes, steps - first, mix, lambda: progress(next(done) / steps))
     return with_calibration(group, weights), _expected(Model(codebook, (with_calibration(probe, weights),)), held)
 
 
-def _train_default(takes: Sequence[Take], seed: int, progress: Progress, effort: float) -> tuple[Model, Evaluation]:
-    codebook = limb_codebook(takes, seed)
-    group, expected = train_group(
-        "gestures", takes, codebook, seed, max(round(effort * usual_steps(takes)), 10), progress
-    )
+def _train_default(
+    takes: Sequence[Take], seed: int, progress: Progress, effort: float, wariness: float
+) -> tuple[Model, Evaluation]:
+    codebook, steps = limb_codebook(takes, seed), max(round(effort * usual_steps(takes)), 10)
+    group, expected = train_group("gestures", takes, codebook, seed, steps, progress, wariness)
     return Model(codebook, (group,)), expected
 
 
