@@ -12,7 +12,7 @@ from gesture_spotting.training.targets import TRANSITION
 
 DILATIONS = (1, 2, 4, 8)  # together they reach two seconds back
 WIDTH = 64
-MEMBERS = 3  # small networks that vote do better on new people than one of their joint size
+MEMBERS = 3  # small networks that vote do better on new people than a larger one
 
 _DROPOUT = 0.2
 _DECAY = 0.2
