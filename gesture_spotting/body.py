@@ -109,6 +109,10 @@ class Recording:
     labels: tuple[Label, ...] = ()
     is_clip: bool = False  # its one label spans the file, idle time and repeats included
 
+    @classmethod
+    def clip(cls, source: str, track: Track, name: str) -> Recording:
+        return cls(source, track, (Label(float(track.times.min()), float(track.times.max()), name),), is_clip=True)
+
 
 def tracks_of(frames: Iterable[Frame]) -> list[Track]:
     """Each person's track, in order of first appearance."""

@@ -148,8 +148,7 @@ def _clip(source: Path, tracks: list[Track]) -> Recording:
     track, name = most_prominent(tracks), _folder_name(source)
     if name == BACKGROUND:
         return Recording(str(source), track)
-    label = Label(float(track.times.min()), float(track.times.max()), gesture_name(name, str(source.parent)))
-    return Recording(str(source), track, (label,), is_clip=True)
+    return Recording.clip(str(source), track, gesture_name(name, str(source.parent)))
 
 
 def _streams(source: Path, tracks: list[Track], labels: list[Label]) -> list[Recording]:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from gesture_spotting.body import Label, Recording
+from gesture_spotting.body import Recording
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.spotting import Model
 from gesture_spotting.spotting.model import DRAWN_SYNTHETIC, Group
@@ -123,7 +123,7 @@ def _hands_to_the_head(seed: int) -> Iterator[Recording]:
     for person in range(2 * _PERFORMERS):
         performer = Performer(3000 * (seed + 1) + person, frame_rate=15)
         for move in ("drink", "eat", "phone", "scratch_head", "touch_face"):
-            yield _clip(performer.perform([move], pause=(0.3, 0.8)), DECOY)
+            yield Recording.clip("synthetic", performer.perform([move], pause=(0.3, 0.8)).track, DECOY)
 
 
 def _long_commands(seed: int) -> Iterator[Recording]:
@@ -140,9 +140,4 @@ def _relabelled(recordings: Sequence[Recording], uses: Uses) -> Iterator[Recordi
         if name == IGNORE:
             yield Recording(recording.source, recording.track)
         elif name:
-            yield _clip(recording, name + path.parent.name if name == DECOY else name)
-
-
-def _clip(recording: Recording, name: str) -> Recording:
-    times = recording.track.times
-    return replace(recording, labels=(Label(float(times[0]), float(times[-1]), name),), is_clip=True)
+            yield Recording.clip(recording.source, recording.track, name + path.parent.name if name == DECOY else name)

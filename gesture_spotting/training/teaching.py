@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from gesture_spotting.body import Label, Recording, Track
+from gesture_spotting.body import Recording, Track
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.features.resampling import track_of
 from gesture_spotting.io.labels import folded, gesture_name
@@ -100,10 +100,7 @@ def without(group: Group, names: set[str]) -> Group:
 
 def _takes(name: str, tracks: Iterable[Track]) -> list[Take]:
     clips = [track for track in tracks if len(track)]
-    return locate(
-        Recording(f"example {number}", track, (Label(track.times[0], track.times[-1], name),), is_clip=True)
-        for number, track in enumerate(clips, start=1)
-    )
+    return locate(Recording.clip(f"example {number}", track, name) for number, track in enumerate(clips, start=1))
 
 
 def _moves(example: Example) -> bool:
