@@ -31,12 +31,13 @@ def streamed(learners, inputs):
 
 def test_the_spotter_runs_the_network_that_was_trained(lesson):
     learner, inputs, states = lesson
+    learner.weights = [layer.astype(np.float16).astype(float) for layer in learner.weights]  # as a model keeps them
     handicap = streamed([learner], np.zeros((40, 5)))
     posteriors = softmax(streamed([learner], inputs[:, 0]) - handicap, axis=1)
     of_state = posteriors[np.arange(40), states[:, 0]]
     of_gesture = np.where(np.isin(states[:, 0], [1, 2]), posteriors[:, 1:3].sum(axis=1), of_state)
     loss, _ = learner.gradients(inputs[:, :1], states[:, :1])
-    assert -np.log(of_state * of_gesture**2).mean() == pytest.approx(loss, rel=1e-4)
+    assert -np.log(of_state * of_gesture**2).mean() == pytest.approx(loss, rel=1e-5)
 
 
 def test_a_committee_gives_the_mean_of_its_members(lesson):
