@@ -43,9 +43,11 @@ class Person:
         absence = time - self.time
         expected = self.sighting.centre + self._velocity * min(absence, 1.0)
         place = np.linalg.norm(sighting.centre - expected) / self.scale / (0.3 + 0.5 * absence)
+        # When the robot swerves or the video skips, somebody with the very same looks turns up a step or two away.
+        jolt = 1.5 + math.dist(sighting.centre, self.sighting.centre) / self.scale / 1.5
         size = abs(math.log(sighting.scale / self.scale)) / 0.5
         clothes = np.linalg.norm(colours - self._colours, axis=1).mean() / 50
-        return float(place + size + min(clothes, 1.5 + 3 * absence))
+        return float(min(place, jolt) + size + min(clothes, 1.5 + 3 * absence))
 
     def see(self, time: float, sighting: Sighting, colours: Floats) -> None:
         elapsed = time - self.time

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -41,3 +43,12 @@ def test_a_lasting_swap_is_believed():
 def test_turning_round_quickly_is_no_swap():
     turning = [figure(turn) for turn in np.linspace(0, np.pi, 8)]
     assert np.array(follow(turning)) == pytest.approx(np.array([each.world for each in turning]))
+
+
+@pytest.mark.parametrize(("metres", "clothes", "number"), [(1.2, 0, 0), (-1.2, 5, 0), (1.2, 40, 1), (2.5, 0, 1)])
+def test_an_id_outlasts_a_jolt_but_does_not_pass_to_somebody_else(metres, clothes, number):
+    people = People()
+    for tick in range(5):
+        people.update(tick / 15, IMAGE, [figure()])
+    moved = replace(figure(), pixels=figure().pixels + np.array([100 * metres, 0]))
+    assert [person.number for person in people.update(5 / 15, IMAGE + clothes, [moved])] == [number]
