@@ -16,6 +16,10 @@ EVIDENCE = ("support in its later half", "support at its peak", "presence of its
 SURE = 0.8  # the confidence that is reported at once; less will do after waiting
 ONSET = 0.15  # the probability of its first phases that shows a gesture to be begun anew
 
+# In log odds.
+NEARLY = 1.4  # by which an ending may fall short, and still be weighed if the person moves on
+REPEAT_COST = 2.0  # of going from a reported gesture's ending straight back into its first half
+
 # In ticks.
 MEMORY = 64  # of state probabilities and angles, kept as evidence
 BRIEF_WAIT = 3  # for a gesture in its last phase to finish; one less if it is sure
@@ -26,11 +30,12 @@ RELEASE = 6  # within which the same gesture, not begun anew, is still the same 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A gesture whose ending beats the transition model. Ticks count from when the person appeared."""
+    """A gesture whose ending beats the transition model, or nearly. Ticks count from when the person appeared."""
 
     gesture: int
     start: int
-    opened: int  # when it first beat the transition model
+    is_shown: bool  # its ending has beaten the transition model and its earlier states outright
+    opened: int  # when it first did; until then, now
     end: int
     evidence: Floats
     confidence: float
@@ -65,7 +70,7 @@ class Endpointer:
             return self._reported, True
         best = int(self._viterbi.scores.argmax())
         gesture = int(self._network.gesture_of[best])
-        return (self._weigh(gesture, int(self._viterbi.entries[best])), False) if gesture >= 0 else None
+        return (self._weigh(gesture, int(self._viterbi.entries[best]), is_shown=False), False) if gesture >= 0 else None
 
     @property
     def _now(self) -> int:
@@ -80,28 +85,38 @@ class Endpointer:
             is_disputed = candidate and candidate.start < pending.opened  # the same motion, under another name
             if pending.confidence >= max(min_confidence, SURE if is_disputed else 0):
                 return self._report(pending)
-        if candidate is None:
-            return None
-        waited = self._now - candidate.opened
+        return self._report(candidate) if candidate and self._is_due(candidate, best, min_confidence) else None
+
+    def _is_due(self, candidate: Candidate, best: int, min_confidence: float) -> bool:
+        """Whether to report a gesture while the person is still in its ending. `best` is the leading state."""
+        gesture, waited = self.group.gestures[candidate.gesture], self._now - candidate.opened
+        if not candidate.is_shown or self._now + 1 - candidate.start < gesture.usual_ticks / 2:
+            return False
         if self._network.gesture_of[best] != candidate.gesture and waited < LONGEST_WAIT:
-            return None
-        is_held = self.group.gestures[candidate.gesture].endings > 1 and best == self._network.lasts[candidate.gesture]
+            return False
+        is_held = gesture.can_be_held and best == self._network.lasts[candidate.gesture]
         if waited < BRIEF_WAIT - (candidate.confidence >= SURE) and not is_held:
-            return None
+            return False
         needed = min_confidence + max(SURE - min_confidence, 0) * max(1 - waited / LONGEST_WAIT, 0)
-        return self._report(candidate) if candidate.confidence >= needed else None
+        return candidate.confidence >= needed
 
     def _candidate(self) -> Candidate | None:
-        """The gesture whose ending beats its earlier states and the transition model, unless already reported."""
+        """The gesture with the best ending, if that is near enough to the lead and not already reported."""
         network, scores = self._network, self._viterbi.scores
         state = network.endings[scores[network.endings].argmax()]
         gesture, start = int(network.gesture_of[state]), int(self._viterbi.entries[state])
-        if scores[state] <= scores[: network.fillers].max() or scores[network.states(gesture)].max() > scores[state]:
+        states = network.states(gesture)
+        shortfall = max(scores[: network.fillers].max(), scores[states].max()) - scores[state]
+        if shortfall > NEARLY:
             return None
         if self._reported and self._continues(self._reported, gesture, start):
             self._reported = replace(self._reported, end=self._now)
+            # Only a state that holds it tells going on from beginning again, which may leave out the first phases.
+            if self.group.gestures[gesture].can_be_held:
+                first_half = slice(states.start, (states.start + states.stop + 1) // 2)
+                self._viterbi.begin_again(first_half, scores[state] - REPEAT_COST)
             return None
-        return self._weigh(gesture, start)
+        return self._weigh(gesture, start, is_shown=bool(shortfall <= 0))
 
     def _continues(self, reported: Candidate, gesture: int, start: int) -> bool:
         """Whether this is the reported performance, perhaps picked up again after a flicker."""
@@ -116,9 +131,9 @@ class Endpointer:
             self._viterbi.keep_only(self._network.states(candidate.gesture))
         return candidate
 
-    def _weigh(self, gesture: int, start: int) -> Candidate:
+    def _weigh(self, gesture: int, start: int, *, is_shown: bool) -> Candidate:
         """Check a performance as a whole, by each kind of EVIDENCE."""
-        same = self._pending if self._pending and self._pending.gesture == gesture else None
+        same = self._pending if self._pending and self._pending.gesture == gesture and self._pending.is_shown else None
         opened, templates = same.opened if same else self._now, self.group.gestures[gesture].templates
         strangeness = 0.0
         if same and self._now - opened >= BRIEF_WAIT:
@@ -130,7 +145,7 @@ class Endpointer:
         later, peak = support[len(support) // 2 :].mean(), np.sort(support)[-PEAK:].mean()
         evidence = np.array([_logit(later), _logit(peak), own.max(axis=0).mean(), strangeness, 1.0])
         confidence = 0.5 + 0.5 * math.tanh(float(evidence @ self.group.gestures[gesture].calibration) / 2)
-        return Candidate(gesture, start, opened, self._now, evidence, confidence)
+        return Candidate(gesture, start, is_shown or bool(same), opened, self._now, evidence, confidence)
 
     def _own_posteriors(self, gesture: int, start: int) -> Floats:
         return self._posteriors[self._rows(start), self._network.states(gesture)]

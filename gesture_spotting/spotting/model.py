@@ -30,6 +30,15 @@ class GestureModel:
     examples: tuple[Floats, ...] = ()  # a few performances (T, J, 3), to draw it and to teach beside it
     templates: Templates | None = None
 
+    @property
+    def can_be_held(self) -> bool:
+        return self.endings > 1
+
+    @cached_property
+    def usual_ticks(self) -> float:
+        """How long it takes to be shown."""
+        return float((1 / (1 - self.stay[: len(self.stay) + 1 - self.endings])).sum())
+
 
 @dataclass(frozen=True, eq=False)
 class Group:

@@ -68,6 +68,11 @@ class Viterbi:
         self.scores[states] = kept
         self._offer_exits()
 
+    def begin_again(self, states: slice, score: float) -> None:
+        """Start a path with this score in each of these states that has no better one."""
+        self.entries[states][self.scores[states] < score] = self.tick
+        np.maximum(self.scores[states], score, out=self.scores[states])
+
     def _offer_exits(self) -> None:
         """The second level: each null node takes the best score that leaves a model feeding it."""
         # On so few numbers, argmax costs a quarter of what max does.

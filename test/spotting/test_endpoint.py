@@ -10,12 +10,12 @@ from gesture_spotting.spotting.scorers import SymbolTable
 REST = [0]
 
 
-def decisions(confidences, ticks):
+def decisions(confidences, ticks, states=3, stay=0.6, endings=1):
     """Each tick names the states that explain it. Returns each gesture reported, and at which tick."""
-    gestures = (GestureModel("", np.full(3, 0.6), np.r_[np.zeros(4), logit(each)]) for each in confidences)
-    scores = np.full((len(ticks), 7), -20.0)
-    for row, states in zip(scores, ticks, strict=True):
-        row[states] = -0.1 * np.arange(len(states))
+    gestures = (GestureModel("", np.full(states, stay), np.r_[np.zeros(4), logit(p)], endings) for p in confidences)
+    scores = np.full((len(ticks), 1 + states * len(confidences)), -20.0)
+    for row, named in zip(scores, ticks, strict=True):
+        row[named] = -0.1 * np.arange(len(named))
     endpointer = Endpointer(Group("", tuple(gestures), np.array([0.9]), SymbolTable(scores)))
     return [(found.gesture, tick) for tick, found in endpointer.push(scores, np.zeros((len(ticks), 0)), 0.5)]
 
@@ -32,3 +32,17 @@ def test_a_doubtful_gesture_is_reported_when_the_person_comes_to_rest():
 def test_a_doubtful_gesture_yields_to_another_name_for_the_same_motion():
     ticks = [REST, [1, 4], [2, 5], [3, 6], [3, 6], [6], [6], REST]
     assert [gesture for gesture, _ in decisions([0.6, 0.6], ticks)] == [1]
+
+
+def test_a_gesture_whose_ending_only_nearly_leads_is_reported_when_the_person_moves_on():
+    assert decisions([0.95, 0.5], [REST, [1, 0], [2], [2, 3, 0], REST, REST]) == [(0, 4)]
+
+
+def test_a_repeat_that_leaves_out_the_first_phases_is_a_second_event():
+    held = [[5]] * 9
+    ticks = [REST, [1], [2], [3], [4], *held, [3], [4], *held]
+    assert decisions([0.95], ticks, states=5, endings=2) == [(0, 5), (0, 18)]
+
+
+def test_a_slow_gesture_is_not_believed_in_under_half_its_usual_time():
+    assert decisions([0.95, 0.5], [REST, [1], [2], *[[3]] * 20], stay=0.875) == [(0, 12)]
