@@ -11,7 +11,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gesture_spotting.body import ANKLES, ELBOWS, HIPS, INDEX, JOINTS, KNEES, SHOULDERS, SIDES, WRISTS, Floats, Ints
+from gesture_spotting.body import (
+    ANKLES,
+    CORE_JOINTS,
+    ELBOWS,
+    HIPS,
+    INDEX,
+    JOINTS,
+    KNEES,
+    SHOULDERS,
+    SIDES,
+    WRISTS,
+    Floats,
+    Ints,
+)
 
 HISTORY = 2
 
@@ -53,6 +66,14 @@ _ACROSS, _MOVING_ROWS = _rows(_TRUNK[2:]), _rows(_MOVING)
 _FINGER_ROWS = np.array([_rows(fingers) for fingers in _FINGERS])
 _HAND_SHAPES = 3 * (len(_SEGMENTS) + len(_MOVING)) + np.arange(12).reshape(2, 6)
 _TRAVEL = _HAND_SHAPES.max() + 1 + np.arange(4)
+# Models name columns by number, so new ones go last.
+_OTHER_ROWS = np.setdiff1d(np.arange(len(_SEGMENTS)), _MOVING_ROWS)
+_OTHER_SPEEDS = _TRAVEL.max() + 1 + np.arange(3 * len(_OTHER_ROWS))
+_PLACES = _OTHER_SPEEDS.max() + 1 + np.arange(3 * len(CORE_JOINTS))
+_USUAL_LENGTHS = np.zeros(len(_SEGMENTS), np.float32)  # metres, of the segments that tell a person's size
+_USUAL_LENGTHS[_rows([_TRUNK[0], *_TRUNK[2:]])] = 0.5, 0.33, 0.22
+_USUAL_LENGTHS[np.r_[_UPPER_ARMS, _FOREARMS]], _USUAL_LENGTHS[_rows([*_LEGS[0], *_LEGS[1]])] = 0.26, 0.41
+_TELLS_SIZE = np.sign(_USUAL_LENGTHS)
 _LEFTS, _RIGHTS = np.array([SHOULDERS, HIPS]).T
 _LIMB_JOINTS = [INDEX["head"], *ELBOWS, *WRISTS, *KNEES, *ANKLES]
 _SUM = np.ones(3, np.float32)
@@ -60,6 +81,9 @@ _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(9, 3).astype(np.float32
 
 UPPER_BODY_COLUMNS = _columns([*_TRUNK[:3], *_ARMS[0], *_ARMS[1]])
 WHOLE_BODY_COLUMNS = _columns([*_TRUNK, *_ARMS[0], *_ARMS[1], *_LEGS[0], *_LEGS[1]])
+HAND_COLUMNS = np.r_[_columns([s for part in (*_HANDS, *_FINGERS) for s in part]), _HAND_SHAPES.ravel()]
+MOVEMENT_COLUMNS = np.r_[_columns(_MOVING, speed=True), _TRAVEL, _OTHER_SPEEDS, _PLACES]
+DIRECTION_COLUMNS = np.arange(_TRAVEL.max() + 1)  # with the main ones' change, the hands' shapes and the travel
 LIMB_COLUMNS = {
     "left_arm": _columns(_ARMS[0][:2]),
     "right_arm": _columns(_ARMS[1][:2]),
@@ -69,7 +93,10 @@ LIMB_COLUMNS = {
 
 
 def limb_angles(joints: Floats) -> Floats:
-    """Direction cosines of each segment with the body turned to face along x, their change, and the body's travel."""
+    """Each segment's direction cosines and their change, the body's travel, and each joint's place about the neck.
+
+    The body is turned to face along x, and brought to a usual size.
+    """
     # A stream comes a tick at a time, where each NumPy call costs more than its arithmetic: hence `take`.
     count = len(joints)
     centres = np.add(joints.take(_LEFTS, axis=1), joints.take(_RIGHTS, axis=1)) / 2
@@ -82,11 +109,14 @@ def limb_angles(joints: Floats) -> Floats:
     directions = (segments / lengths[..., None]) @ turn
 
     earlier = np.maximum(np.arange(-HISTORY, count - HISTORY), 0)
-    moving, neck, forward = directions.take(_MOVING_ROWS, axis=1), centres[:, :1], turn[:, :, :1]
+    speeds, neck, forward = directions - directions.take(earlier, axis=0), centres[:, :1], turn[:, :, :1]
     step = (neck - neck.take(earlier, axis=0)) @ turn
     spin = turn.take(earlier, axis=0)[:, None, :, 1] @ forward
     shapes = _hand_shapes(directions.take(_FINGER_ROWS, axis=1))
-    parts = (directions, moving - moving.take(earlier, axis=0), shapes, np.tanh(3 * step), np.tanh(spin))
+    scale = 2 * ((lengths > 0) @ _USUAL_LENGTHS) / (np.fmax(lengths, 1e-6) @ _TELLS_SIZE)
+    places = (joints[:, : len(CORE_JOINTS)] - neck) @ turn * scale[:, None, None]
+    main, other = speeds.take(_MOVING_ROWS, axis=1), speeds.take(_OTHER_ROWS, axis=1)
+    parts = (directions, main, shapes, np.tanh(3 * step), np.tanh(spin), other, places)
     return np.concatenate([part.reshape(count, -1) for part in parts], axis=1)
 
 
@@ -132,16 +162,15 @@ class Descriptor:
     streams: dict[str, Ints]
 
 
+_LIMB_STREAMS = {
+    "trunk_and_legs": _columns([_TRUNK[0], *_LEGS[0], *_LEGS[1]]),
+    "trunk_and_legs_speed": np.r_[_columns([_TRUNK[0], *_LEGS[0], *_LEGS[1]], speed=True), _TRAVEL],
+    **{f"{side}_arm": _columns(arm) for side, arm in zip(SIDES, _ARMS, strict=True)},
+    **{f"{side}_arm_speed": _columns(arm[:3], speed=True) for side, arm in zip(SIDES, _ARMS, strict=True)},
+    **{f"{side}_hand": np.r_[_columns(_FINGERS[k]), _HAND_SHAPES[k]] for k, side in enumerate(SIDES)},
+}
 DESCRIPTORS = {
     "mid_back": Descriptor(mid_back_angles, {"body": np.arange(6 * len(_LIMB_JOINTS))}),
-    "limbs": Descriptor(
-        limb_angles,
-        {
-            "trunk_and_legs": _columns([_TRUNK[0], *_LEGS[0], *_LEGS[1]]),
-            "trunk_and_legs_speed": np.r_[_columns([_TRUNK[0], *_LEGS[0], *_LEGS[1]], speed=True), _TRAVEL],
-            **{f"{side}_arm": _columns(arm) for side, arm in zip(SIDES, _ARMS, strict=True)},
-            **{f"{side}_arm_speed": _columns(arm[:3], speed=True) for side, arm in zip(SIDES, _ARMS, strict=True)},
-            **{f"{side}_hand": np.r_[_columns(_FINGERS[k]), _HAND_SHAPES[k]] for k, side in enumerate(SIDES)},
-        },
-    ),
+    "limbs_and_places": Descriptor(limb_angles, _LIMB_STREAMS),
+    "limbs": Descriptor(lambda joints: limb_angles(joints)[:, : len(DIRECTION_COLUMNS)], _LIMB_STREAMS),  # format 1
 }

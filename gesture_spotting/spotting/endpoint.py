@@ -45,7 +45,8 @@ class Endpointer:
     def __init__(self, group: Group) -> None:
         self.group, self._network, self._viterbi = group, group.network, Viterbi(group.network)
         self._posteriors: Floats = np.zeros((0, group.network.size), np.float32)
-        self._angles: Floats | None = None
+        compared = max((g.templates.columns.max() + 1 for g in group.gestures if g.templates), default=0)
+        self._angles: Floats = np.zeros((0, compared), np.float32)
         self._first = 0  # the tick of the first row of those two
         self._pending: Candidate | None = None
         self._reported: Candidate | None = None  # its `end` moves on for as long as it is held
@@ -56,7 +57,7 @@ class Endpointer:
         odds = np.exp(log_emissions) * (log_emissions > -self.group.score_range)
         self._first += max(len(self._posteriors) - MEMORY, 0)
         self._posteriors = np.concatenate([self._posteriors[-MEMORY:], odds / odds.sum(axis=1, keepdims=True)])
-        self._angles = angles if self._angles is None else np.concatenate([self._angles[-MEMORY:], angles])
+        self._angles = np.concatenate([self._angles[-MEMORY:], angles[:, : self._angles.shape[1]]])
         decisions = []
         for row, log_emission in enumerate(log_emissions):
             self._viterbi.step(log_emission)
@@ -138,7 +139,7 @@ class Endpointer:
         strangeness = 0.0
         if same and self._now - opened >= BRIEF_WAIT:
             strangeness = same.evidence[EVIDENCE.index("strangeness")]
-        elif templates and self._angles is not None:
+        elif templates:
             strangeness = templates.strangeness(self._angles[self._rows(start)])
         own = self._own_posteriors(gesture, start)
         support = own.sum(axis=1)

@@ -23,7 +23,7 @@ from gesture_spotting.spotting.model import GestureModel, Group, Model
 from gesture_spotting.spotting.scorers import Inputs, StateNetwork, SymbolTable
 from gesture_spotting.spotting.templates import Templates
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_MODEL_BYTES = 256 * 2**20  # unpacked
 
 # The only things that a file can make. Their names and fields are the format.

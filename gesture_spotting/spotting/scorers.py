@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gesture_spotting.body import Floats, Ints
+from gesture_spotting.body import Bools, Floats, Ints
 
 Scoring = Callable[
     [Floats, Floats], Floats
@@ -45,6 +45,11 @@ class Inputs:
         unseen = np.isnan(values)
         values[unseen] = 0
         return np.concatenate([values, unseen[:, ::3], codewords], axis=1, dtype=np.float32)
+
+    def made_of(self, columns: Ints, codewords: Bools) -> Bools:
+        """Which inputs come from these angles, or are the chosen codewords."""
+        chosen = np.isin(self.columns, columns)
+        return np.concatenate([chosen, chosen[::3], codewords])
 
 
 @dataclass(frozen=True, eq=False)

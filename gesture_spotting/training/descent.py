@@ -6,13 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gesture_spotting.body import Floats, Ints
+from gesture_spotting.body import Bools, Floats, Ints
 from gesture_spotting.spotting.scorers import TAPS, Inputs, StateNetwork, taps
 from gesture_spotting.training.targets import TRANSITION
 
 DILATIONS = (1, 2, 4, 8)  # together they reach two seconds back
 WIDTH = 64
-MEMBERS = 3  # small networks that vote do better on new people than a larger one
 
 _DROPOUT = 0.2
 _DECAY = 0.2
@@ -27,9 +26,10 @@ class Learner:
     The hidden layers take orthogonalised steps (Muon), which need about half as many as Adam's. The rest take Adam's.
     """
 
-    def __init__(self, inputs: int, gesture_of: Ints, rng: np.random.Generator) -> None:
-        """`gesture_of` gives each state's gesture."""
-        shapes = [(inputs, WIDTH), *[(TAPS * WIDTH, WIDTH)] * len(DILATIONS), (WIDTH, len(gesture_of))]
+    def __init__(self, view: Bools, gesture_of: Ints, rng: np.random.Generator) -> None:
+        """`view` marks the committee's inputs that this member is given, and `gesture_of` is each state's gesture."""
+        self.view = view
+        shapes = [(int(view.sum()), WIDTH), *[(TAPS * WIDTH, WIDTH)] * len(DILATIONS), (WIDTH, len(gesture_of))]
         gains = [1.0, *[0.5] * len(DILATIONS), 0.1]
         self.weights: list[Floats] = [
             rng.standard_normal(shape, np.float32) * np.float32(gain / np.sqrt(shape[0]))
@@ -43,10 +43,17 @@ class Learner:
     def resume(self, network: StateNetwork, member: int) -> None:
         """Start from the hidden layers of a member of that committee."""
         self.weights[:-1] = [layer[member].copy() for layer in network.weights[:-1]]
+        self.weights[0] = self.weights[0][self.view]
         self.biases[:-1] = [layer[member].copy() for layer in network.biases[:-1]]
 
+    def spread_weights(self) -> list[Floats]:
+        """Its weights, with zeros for the inputs outside its view."""
+        first = np.zeros((len(self.view), WIDTH), self.weights[0].dtype)
+        first[self.view] = self.weights[0]
+        return [first, *self.weights[1:]]
+
     def step(self, inputs: Floats, targets: Ints, rate: float) -> None:
-        """Learn from sequences side by side: inputs (T, B, I) and states (T, B)."""
+        """Learn from sequences side by side: the inputs in its view (T, B, I) and states (T, B)."""
         kept = (self._rng.random(inputs.shape[1:], np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
         _, gradients = self.gradients(inputs * kept, targets)
         self._steps += 1
@@ -106,7 +113,7 @@ def committee(learners: Sequence[Learner], inputs: Inputs) -> StateNetwork:
     """A copy of their weights, rounded to half precision, which halves the file."""
     weights, biases = (
         [np.array(layer, np.float16).astype(np.float32) for layer in zip(*members, strict=True)]
-        for members in ([each.weights for each in learners], [each.biases for each in learners])
+        for members in ([each.spread_weights() for each in learners], [each.biases for each in learners])
     )
     biases[-1][..., TRANSITION] -= _TRANSITION_HANDICAP
     return StateNetwork(inputs, tuple(weights), tuple(biases), DILATIONS)

@@ -7,22 +7,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from gesture_spotting.body import Floats
+from gesture_spotting.body import Bools, Floats
 from gesture_spotting.features import Codebook
-from gesture_spotting.features.angles import UPPER_BODY_COLUMNS, WHOLE_BODY_COLUMNS, limb_angles
+from gesture_spotting.features.angles import (
+    DIRECTION_COLUMNS,
+    HAND_COLUMNS,
+    MOVEMENT_COLUMNS,
+    UPPER_BODY_COLUMNS,
+    WHOLE_BODY_COLUMNS,
+    limb_angles,
+)
 from gesture_spotting.features.course import waypoints
 from gesture_spotting.spotting.model import GestureModel, Group
 from gesture_spotting.spotting.scorers import Inputs, StateNetwork
 from gesture_spotting.spotting.templates import SHARES, Templates
 from gesture_spotting.training.codebooks import fit_codebook
 from gesture_spotting.training.corpus import Example, Take, examples_by_name
-from gesture_spotting.training.descent import MEMBERS, Learner, committee
+from gesture_spotting.training.descent import Learner, committee
 from gesture_spotting.training.limbs import mirror
 from gesture_spotting.training.mix import Mix
 from gesture_spotting.training.rehearsal import Rehearsal
 from gesture_spotting.training.vocabulary import Vocabulary, spacing, spread
 
-_BATCH, _LENGTH = 16, 48  # sequences in a step, and their ticks
+_DESCRIPTOR = "limbs_and_places"
+# Small networks that vote do better on new people than a larger one, the more so if they look at different things.
+# Each reads these angles, and perhaps the codewords.
+_VIEWS = ((DIRECTION_COLUMNS, True), (MOVEMENT_COLUMNS, False), (np.r_[MOVEMENT_COLUMNS, HAND_COLUMNS], True))
+_BATCH, _LENGTH = 8, 96  # sequences in a step, and their ticks
 _FRESH = 20 * _BATCH * _LENGTH  # ticks of motion made at a time
 _STEPS_ON_EACH = 40
 _CACHED = 768  # ticks whose angles fit the processor's cache
@@ -37,7 +48,7 @@ def limb_codebook(takes: Sequence[Take], seed: int) -> Codebook:
     examples = [example for each in examples_by_name(takes).values() for example in spread(each, 25)]
     motions = [example.take.joints[max(example.start - 5, 0) : example.end + 5] for example in examples]
     angles = np.vstack([limb_angles(joints) for motion in motions for joints in (motion, mirror(motion))])
-    return fit_codebook("limbs", angles, sizes=(8, 16), softness=3.0, breadth=0.1, seed=seed)
+    return fit_codebook(_DESCRIPTOR, angles, sizes=(8, 16), softness=3.0, breadth=0.1, seed=seed)
 
 
 def usual_steps(takes: Sequence[Take]) -> int:
@@ -59,8 +70,8 @@ class GroupTrainer:
         else:
             sample, _ = Rehearsal(takes, vocabulary, Mix(), 0, self._rng).stream(6000)
             self._inputs = _usual_inputs(codebook.describe(sample))
-        columns = self._read(takes[0].joints[:1]).shape[1]
-        self._learners = [Learner(columns, vocabulary.gesture_of, self._rng) for _ in range(MEMBERS)]
+        views = list(np.abs(start.weights[0]).max(axis=2) > 0) if start else self._views()
+        self._learners = [Learner(view, vocabulary.gesture_of, self._rng) for view in views]
         if start:
             for member, learner in enumerate(self._learners):
                 learner.resume(start, member)
@@ -72,16 +83,22 @@ class GroupTrainer:
             if step % _STEPS_ON_EACH == 0:
                 joints, states = rehearsal.stream(_FRESH)
                 inputs = np.vstack([self._read(part) for part in np.array_split(joints, _FRESH // _CACHED)])
+                viewed = [inputs.compress(learner.view, axis=1) for learner in self._learners]
             rate = _RATE * min((step + 1) / 25, 1, (steps - step) / (0.7 * steps))
-            for learner in self._learners:
+            for learner, own in zip(self._learners, viewed, strict=True):
                 ticks = np.arange(_LENGTH)[:, None] + self._rng.integers(_FRESH - _LENGTH, size=_BATCH)
-                learner.step(inputs[ticks], states[ticks], rate)
+                learner.step(own[ticks], states[ticks], rate)
             stepped()
         gestures = self._vocabulary.gestures
-        if self._codebook.descriptor == "limbs":
+        if self._codebook.descriptor != "mid_back":
             examples = examples_by_name(self._vocabulary.with_mirror_images(takes))
             gestures = tuple(replace(g, templates=_templates(g, examples[g.name])) for g in gestures)
         return Group(self._name, gestures, np.array([0.9]), committee(self._learners, self._inputs))
+
+    def _views(self) -> list[Bools]:
+        every_angle = [(self._inputs.columns, True)] * len(_VIEWS)
+        views = _VIEWS if self._codebook.descriptor == _DESCRIPTOR else every_angle
+        return [self._inputs.made_of(columns, np.full(len(self._codebook), reads)) for columns, reads in views]
 
     def _read(self, joints: Floats) -> Floats:
         angles = self._codebook.describe(joints)

@@ -20,8 +20,8 @@ from gesture_spotting.training.posture import LIMBS
 _COMPARED = 60  # examples of a gesture
 _KEPT = 8  # ... and those that the model keeps
 _TICKS_A_PHASE = 4
-_SIDED_NAME = re.compile(r"(?<![a-z])(left|right)(?![a-z])|clockwise", re.IGNORECASE)
-_OTHER_SIDE = {"left": "right", "right": "left"}
+_SIDED_NAME = re.compile(r"(?<![a-z])(left|right)(?![a-z])|((counter|anti)[ _-]?)?clockwise", re.IGNORECASE)
+_OTHER_SIDE = {"left": "right", "right": "left", "clockwise": "counterclockwise", "counterclockwise": "clockwise"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,11 +126,15 @@ def mirror_names(examples: Mapping[str, Sequence[Example]]) -> dict[str, str]:
 
     names = {name: name for name in real if not _SIDED_NAME.search(name)}
     for a in real:
-        opposite = _SIDED_NAME.sub(lambda side: _OTHER_SIDE.get(side[0].casefold(), side[0]), a).casefold()
+        opposite = _SIDED_NAME.sub(lambda side: _OTHER_SIDE.get(side[0], side[0]), _one_spelling(a))
         for b in real:
-            if a != b and (opposite == b.casefold() or (looks_like(a, b) and looks_like(b, a))):
+            if a != b and (opposite == _one_spelling(b) or (looks_like(a, b) and looks_like(b, a))):
                 names[a] = b
     return names
+
+
+def _one_spelling(name: str) -> str:
+    return _SIDED_NAME.sub(lambda side: "counterclockwise" if side[2] else side[0], name.casefold())
 
 
 def _mirrored_example(example: Example) -> Example:

@@ -29,13 +29,14 @@ def test_a_recording_and_its_labels_open_whole(visit):
 
 
 @pytest.mark.parametrize(
-    ("name", "fingerprint", "gestures", "examples", "times"),
-    [("shipped", "41ca4cefce631727", 14, 118, [2.8, 7.87]), ("paper", "4428cdd823e785eb", 2, 16, [5.13, 7.8])],
+    ("name", "fingerprint", "angles", "gestures", "examples", "times"),
+    [("shipped", "41ca4cefce631727", 163, 14, 118, [2.8, 7.87]), ("paper", "4428cdd823e785eb", 54, 2, 16, [5.13, 7.8])],
 )
-def test_a_model_opens_whole_and_spots_as_it_did(visit, name, fingerprint, gestures, examples, times):
+def test_a_model_opens_whole_and_spots_as_it_did(visit, name, fingerprint, angles, gestures, examples, times):
     model = Model.load(FOLDER / f"{name}.npz")
     kept = [len(gesture.examples) for group in model.groups for gesture in group.gestures]
     assert (model.codebook.fingerprint, len(kept), sum(kept)) == (fingerprint, gestures, examples)
+    assert model.codebook.describe(visit.track.joints).shape[1] == angles  # as in recorded `features` messages
     events = spot_tracks(model, [visit.track])
     assert [event.label for event in events] == ["wave", "bend"]
     assert [event.time for event in events] == pytest.approx(times, abs=0.15)

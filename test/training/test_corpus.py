@@ -49,6 +49,9 @@ def test_mirror_images_are_paired_by_their_looks_and_never_cross_a_sided_name():
     assert vocabulary.mirrors == {"port": "starboard", "starboard": "port", "wave": "wave", "bend": "bend"}
     assert vocabulary.commands == {"port", "starboard", "wave"}
     assert "wave_right" not in renamed(wave="wave_right").mirrors
+    for other in ("circle_counterclockwise", "Circle_anti-clockwise"):
+        mirrors = renamed(wave="circle_clockwise", bend=other).mirrors
+        assert (mirrors["circle_clockwise"], mirrors[other]) == (other, "circle_clockwise")
 
 
 def test_holding_out_keeps_every_example_once_and_most_of_each_gesture():

@@ -9,7 +9,7 @@ from gesture_spotting.training.descent import Learner, committee
 @pytest.fixture
 def lesson():
     rng = np.random.default_rng(0)
-    learner = Learner(5, np.array([-1, 0, 0, 1]), rng)
+    learner = Learner(np.ones(5, bool), np.array([-1, 0, 0, 1]), rng)
     learner.weights, learner.biases = ([a.astype(float) for a in each] for each in (learner.weights, learner.biases))
     return learner, rng.normal(size=(40, 2, 5)), rng.integers(4, size=(40, 2))
 
@@ -42,6 +42,17 @@ def test_the_spotter_runs_the_network_that_was_trained(lesson):
 
 def test_a_committee_gives_the_mean_of_its_members(lesson):
     first, inputs, _ = lesson
-    second = Learner(5, np.array([-1, 0, 0, 1]), np.random.default_rng(1))
+    second = Learner(np.ones(5, bool), np.array([-1, 0, 0, 1]), np.random.default_rng(1))
     alone = [streamed([learner], inputs[:, 0]) for learner in (first, second)]
     assert streamed([first, second], inputs[:, 0]) == pytest.approx(np.mean(alone, axis=0), abs=1e-5)
+
+
+def test_a_member_is_blind_to_inputs_outside_its_view_and_resumes_where_it_was(lesson):
+    _, inputs, _ = lesson
+    view = np.array([True, False, True, True, False])
+    blinkered, resumed = (Learner(view, np.array([-1, 0]), np.random.default_rng(seed)) for seed in (0, 1))
+    scores = streamed([blinkered], inputs[:, 0])
+    assert (streamed([blinkered], inputs[:, 0] + ~view) == scores).all()
+    assert (streamed([blinkered], inputs[:, 0] + view) != scores).any()
+    resumed.resume(committee([blinkered], None), 0)
+    assert resumed.weights[0] == pytest.approx(blinkered.weights[0], abs=1e-3)
