@@ -19,8 +19,8 @@ from gesture_spotting.training.vocabulary import Vocabulary, idle_arm
 
 Piece = tuple[Floats, Ints]  # joints (T, J, 3) and states (T,)
 
-# Some people gesture at twice the pace of others. But an arm that is merely lowered, at twice the pace, is a swipe.
-_GESTURE_SPEEDS, _BACKGROUND_SPEEDS = (0.65, 2.3), (0.8, 1.3)
+# Some people signal at twice the pace of others. But at twice the pace, a lowered arm is a swipe and a walk is a run.
+_SIGNAL_SPEEDS, _NATURAL_SPEEDS = (0.65, 2.3), (0.8, 1.3)
 
 
 class Rehearsal:
@@ -52,7 +52,7 @@ class Rehearsal:
         total = 0
         while total < ticks:
             kind = self._kinds[np.searchsorted(self._bounds, self._rng.random())]
-            joints, states = self._varied(*kind(), _BACKGROUND_SPEEDS if kind == self._background else _GESTURE_SPEEDS)
+            joints, states = self._varied(*kind(), is_background=kind == self._background)
             pieces.append((follow(pieces[-1][0], joints) if pieces else joints, states))
             total += len(states)
         joints, states = (np.concatenate(parts)[:ticks] for parts in zip(*pieces, strict=True))
@@ -88,8 +88,9 @@ class Rehearsal:
         ticks = slice(max(middle - 20, 0), middle + 20)
         return take.joints[ticks], self._targets[take][ticks]
 
-    def _varied(self, joints: Floats, states: Ints, speeds: tuple[float, float]) -> Piece:
+    def _varied(self, joints: Floats, states: Ints, *, is_background: bool) -> Piece:
         rng = self._rng
+        speeds = _NATURAL_SPEEDS if is_background or self._needs_legs[states].any() else _SIGNAL_SPEEDS
         ticks = variation.retime(len(joints), speeds, rng)
         before = ticks.astype(int)
         joints = blend(joints[before], joints[np.minimum(before + 1, len(joints) - 1)], ticks - before)
