@@ -21,7 +21,7 @@ NEARLY = 1.4  # by which an ending may fall short, and still be weighed if the p
 REPEAT_COST = 2.0  # of going from a reported gesture's ending straight back into its first half
 
 # In ticks.
-MEMORY = 64  # of state probabilities and angles, kept as evidence
+MEMORY = 64  # of state scores and angles, kept as evidence
 BRIEF_WAIT = 3  # for a gesture in its last phase to finish; one less if it is sure
 LONGEST_WAIT = 12  # for a doubtful gesture to become sure, or for a longer one that contains it
 PEAK = 6
@@ -44,7 +44,7 @@ class Candidate:
 class Endpointer:
     def __init__(self, group: Group) -> None:
         self.group, self._network, self._viterbi = group, group.network, Viterbi(group.network)
-        self._posteriors: Floats = np.zeros((0, group.network.size), np.float32)
+        self._emissions: Floats = np.zeros((0, group.network.size), np.float32)
         compared = max((g.templates.columns.max() + 1 for g in group.gestures if g.templates), default=0)
         self._angles: Floats = np.zeros((0, compared), np.float32)
         self._first = 0  # the tick of the first row of those two
@@ -54,9 +54,8 @@ class Endpointer:
     def push(self, log_scores: Floats, angles: Floats, min_confidence: float) -> list[tuple[int, Candidate]]:
         """Take ticks' state scores (T, S) and angles (T, D). Return each decision, with the row at which it fell."""
         log_emissions = self.group.emissions(log_scores)
-        odds = np.exp(log_emissions) * (log_emissions > -self.group.score_range)
-        self._first += max(len(self._posteriors) - MEMORY, 0)
-        self._posteriors = np.concatenate([self._posteriors[-MEMORY:], odds / odds.sum(axis=1, keepdims=True)])
+        self._first += max(len(self._emissions) - MEMORY, 0)
+        self._emissions = np.concatenate([self._emissions[-MEMORY:], log_emissions])
         self._angles = np.concatenate([self._angles[-MEMORY:], angles[:, : self._angles.shape[1]]])
         decisions = []
         for row, log_emission in enumerate(log_emissions):
@@ -107,7 +106,7 @@ class Endpointer:
         state = network.endings[scores[network.endings].argmax()]
         gesture, start = int(network.gesture_of[state]), int(self._viterbi.entries[state])
         states = network.states(gesture)
-        shortfall = max(scores[: network.fillers].max(), scores[states].max()) - scores[state]
+        shortfall = max(*scores[: network.fillers].tolist(), *scores[states].tolist()) - scores[state]
         if shortfall > NEARLY:
             return None
         if self._reported and self._continues(self._reported, gesture, start):
@@ -123,8 +122,10 @@ class Endpointer:
         """Whether this is the reported performance, perhaps picked up again after a flicker."""
         if reported.gesture != gesture or start - reported.end > RELEASE:
             return False
+        if start <= reported.opened:
+            return True
         onset = self._own_posteriors(gesture, start)[:, : -self.group.gestures[gesture].endings]
-        return start <= reported.opened or bool(onset.sum(axis=1).max() < ONSET)
+        return bool(onset.sum(axis=1).max() < ONSET)
 
     def _report(self, candidate: Candidate) -> Candidate:
         self._pending, self._reported = None, replace(candidate, opened=candidate.end)
@@ -149,7 +150,9 @@ class Endpointer:
         return Candidate(gesture, start, is_shown or bool(same), opened, self._now, evidence, confidence)
 
     def _own_posteriors(self, gesture: int, start: int) -> Floats:
-        return self._posteriors[self._rows(start), self._network.states(gesture)]
+        log_emissions = self._emissions[self._rows(start)]
+        odds = np.exp(log_emissions) * (log_emissions > -self.group.score_range)
+        return np.asarray(odds[:, self._network.states(gesture)] / odds.sum(axis=1, keepdims=True))
 
     def _rows(self, start: int) -> slice:
         return slice(max(start, self._now - MEMORY) - self._first, self._now + 1 - self._first)

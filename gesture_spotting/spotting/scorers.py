@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -67,6 +68,7 @@ class StateNetwork:
     def start(self) -> Scoring:
         members, _, width = self.biases[0].shape
         pasts: list[Floats] = [np.zeros((members, (TAPS - 1) * step, width), np.float32) for step in self.dilations]
+        last_weights, last_biases = self._mean_output
 
         def score(angles: Floats, codewords: Floats) -> Floats:
             hidden = np.maximum(self.inputs(angles, codewords) @ self.weights[0] + self.biases[0], _ZERO)
@@ -76,9 +78,14 @@ class StateNetwork:
                 found = taps(recent, dilation) @ self.weights[layer + 1]
                 found += self.biases[layer + 1]
                 hidden += np.maximum(found, _ZERO, out=found)
-            return np.asarray(np.add.reduce(hidden @ self.weights[-1] + self.biases[-1]) / members)
+            return np.asarray(hidden.transpose(1, 0, 2).reshape(len(angles), -1) @ last_weights + last_biases)
 
         return score
+
+    @cached_property
+    def _mean_output(self) -> tuple[Floats, Floats]:
+        """The members' last layers and their mean, as one layer."""
+        return np.vstack(list(self.weights[-1])) / len(self.weights[-1]), self.biases[-1].mean(axis=0)
 
     def reordered(self, states: Ints) -> StateNetwork:
         weights, biases = ((*each[:-1], each[-1][..., states]) for each in (self.weights, self.biases))
