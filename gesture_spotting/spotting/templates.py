@@ -26,8 +26,8 @@ class Templates:
     def distance(self, course: Floats) -> float:
         """Root-mean-square difference from the nearest examples, over the angles that both have."""
         squares = (self.courses - course) ** 2
-        seen = ~np.isnan(squares)
-        distances = np.sqrt(squares.sum(axis=1, where=seen) / np.maximum(seen.sum(axis=1), 1))
+        ones = np.ones(len(course), np.float32)  # a product with this sums several times faster than `sum`
+        distances = np.sqrt(np.fmax(squares, 0) @ ones / np.maximum((squares >= 0) @ ones, 1))
         return float(np.sort(distances)[:NEIGHBOURS].mean())
 
     def strangeness(self, angles: Floats) -> float:
