@@ -111,8 +111,8 @@ class Endpointer:
             return None
         if self._reported and self._continues(self._reported, gesture, start):
             self._reported = replace(self._reported, end=self._now)
-            # Only a state that holds it tells going on from beginning again, which may leave out the first phases.
-            if self.group.gestures[gesture].can_be_held:
+            # A repeat may leave out the first phases. But a walk seems to begin again whenever the arms do something.
+            if self.group.gestures[gesture].can_be_held and self.group.gestures[gesture].is_command:
                 first_half = slice(states.start, (states.start + states.stop + 1) // 2)
                 self._viterbi.begin_again(first_half, scores[state] - REPEAT_COST)
             return None

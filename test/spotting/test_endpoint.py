@@ -10,9 +10,9 @@ from gesture_spotting.spotting.scorers import SymbolTable
 REST = [0]
 
 
-def decisions(confidences, ticks, states=3, stay=0.6, endings=1):
+def decisions(confidences, ticks, states=3, stay=0.6, **traits):
     """Each tick names the states that explain it. Returns each gesture reported, and at which tick."""
-    gestures = (GestureModel("", np.full(states, stay), np.r_[np.zeros(4), logit(p)], endings) for p in confidences)
+    gestures = (GestureModel("", np.full(states, stay), np.r_[np.zeros(4), logit(p)], **traits) for p in confidences)
     scores = np.full((len(ticks), 1 + states * len(confidences)), -20.0)
     for row, named in zip(scores, ticks, strict=True):
         row[named] = -0.1 * np.arange(len(named))
@@ -38,10 +38,11 @@ def test_a_gesture_whose_ending_only_nearly_leads_is_reported_when_the_person_mo
     assert decisions([0.95, 0.5], [REST, [1, 0], [2], [2, 3, 0], REST, REST]) == [(0, 4)]
 
 
-def test_a_repeat_that_leaves_out_the_first_phases_is_a_second_event():
+@pytest.mark.parametrize(("is_command", "reports"), [(True, [(0, 5), (0, 18)]), (False, [(0, 5)])])
+def test_a_repeat_that_leaves_out_the_first_phases_is_a_second_event_for_the_arms_alone(is_command, reports):
     held = [[5]] * 9
     ticks = [REST, [1], [2], [3], [4], *held, [3], [4], *held]
-    assert decisions([0.95], ticks, states=5, endings=2) == [(0, 5), (0, 18)]
+    assert decisions([0.95], ticks, states=5, endings=2, is_command=is_command) == reports
 
 
 def test_a_slow_gesture_is_not_believed_in_under_half_its_usual_time():
