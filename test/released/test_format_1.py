@@ -1,11 +1,13 @@
 """The files beside this were saved by version 0.1.0. Never write them again."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
 from gesture_spotting import Model
 from gesture_spotting.io.dataset import load_recordings
+from gesture_spotting.io.recordings import write_recording
 from gesture_spotting.spotting import spot_tracks
 from gesture_spotting.synthesis import Performer
 from gesture_spotting.training import teach
@@ -14,8 +16,12 @@ FOLDER = Path(__file__).parent / "format_1"
 
 
 @pytest.fixture(scope="module")
-def visit():
-    (recording,) = load_recordings([FOLDER / "visit.csv.gz"])
+def visit(tmp_path_factory):
+    """The performance that the saved labels are of. Recordings stay out of the repository, so it is made here."""
+    path = tmp_path_factory.mktemp("released") / "visit.csv.gz"
+    write_recording(path, Performer(11, frame_rate=15).perform(["wave", "bend"]).track.frames())
+    shutil.copy(FOLDER / "visit.labels.csv", path.parent)
+    (recording,) = load_recordings([path])
     return recording
 
 
