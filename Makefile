@@ -1,5 +1,5 @@
 # make demo [SOURCE=clip.mp4|bag|0]    make test    make setup
-PYTHON ?= python3
+PYTHON ?= python$(file < .python-version)
 VENV := $(CURDIR)/.venv
 IN_VENV := . "$(VENV)/bin/activate" &&
 PIP := "$(VENV)/bin/python" -m pip install --quiet --disable-pip-version-check
@@ -29,7 +29,7 @@ test: lint
 # NumPy's annotations change with each release, so types are checked against the pinned one only.
 lint: setup
 	$(IN_VENV) ruff check && ruff format --check && lint-imports
-	@$(IN_VENV) if grep -q "^numpy==$$(python -c 'import numpy; print(numpy.__version__)');" requirements/constraints.txt; \
+	@$(IN_VENV) if grep -q "^numpy==$$(python -c 'import numpy; print(numpy.__version__)') " requirements/constraints.txt; \
 		then echo mypy; python -m mypy; else echo "mypy skipped: this is not the NumPy of requirements/constraints.txt"; fi
 
 setup: .venv/.messages

@@ -18,7 +18,7 @@ setup(
     version=manifest.findtext("version"),
     description=manifest.findtext("description"),
     license=manifest.findtext("license"),
-    python_requires=">=3.10",
+    python_requires=">=3.12",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
     package_data={
         "": ["py.typed", "*.npz", "models/*.npz", "*.yaml", "*.toml", "*.html", "*.css", "*.js", "profiles/*.xml"]
@@ -30,6 +30,7 @@ setup(
         (f"share/{NAME}/launch", files_in("launch")),
     ],
     install_requires=[
+        "av>=14",
         "hmmlearn>=0.3.3",
         "joblib>=1.4",
         "matplotlib>=3.8",
@@ -37,7 +38,8 @@ setup(
         "opencv-python-headless>=4.10",
         "openvino>=2025.0",
         "openvino-telemetry>=2026.5.1",
-        "pyyaml>=5.4",
+        "pillow>=10.2",
+        "pyyaml>=6",
         "rich>=13.7",
         "rosbags>=0.11",
         "scikit-learn>=1.5",
@@ -47,7 +49,17 @@ setup(
     ],
     extras_require={
         "mediapipe": ["mediapipe"],
-        "test": ["hypothesis", "import-linter", "mypy", "psutil", "pytest", "ruff", "types-psutil", "types-PyYAML"],
+        "test": [
+            "hypothesis",
+            "import-linter",
+            "mypy",
+            "playwright",
+            "psutil",
+            "pytest",
+            "ruff",
+            "types-psutil",
+            "types-PyYAML",
+        ],
     },
     entry_points={
         "console_scripts": [

@@ -4,8 +4,6 @@ python -m benchmarks.accuracy robustness [MODEL]     without a model, trains one
 python -m benchmarks.accuracy teaching 'without-iri-{fold}.npz' POSES     POSES holds iri as `extract` mirrors it
 """
 
-from __future__ import annotations
-
 import json
 import sys
 import time

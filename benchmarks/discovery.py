@@ -3,8 +3,6 @@
 python -m benchmarks.discovery [spotting] [scaling]
 """
 
-from __future__ import annotations
-
 import importlib
 import os
 import statistics

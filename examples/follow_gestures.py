@@ -5,8 +5,6 @@ Whoever raises a hand is obeyed: `come` drives up to them, and pointing drives a
 `cmd_vel` through a collision monitor.
 """
 
-from __future__ import annotations
-
 import math
 import signal
 import time

@@ -1,7 +1,5 @@
 """Output that is whole or absent."""
 
-from __future__ import annotations
-
 import os
 import uuid
 from collections.abc import Iterator

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
-Bools = NDArray[np.bool_]
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
+type Bools = NDArray[np.bool_]
 
 SIDES = ("left", "right")
 ARM = ("shoulder", "elbow", "wrist")
@@ -59,6 +59,15 @@ class Body:
     joints: Floats  # (len(JOINTS), 3)
     visibility: Floats  # (len(JOINTS),) in [0, 1]
     pixels: Floats | None = None  # (len(JOINTS), 2) in the image, if there was one
+    has_moved: bool = True  # by itself, since it was first seen; a poster or a mannequin has not
+
+
+@dataclass(frozen=True, eq=False)
+class CameraPose:
+    """Where the level camera is in a frame that stands still, and whose z is up."""
+
+    matrix: Floats  # (4, 4), takes points of the level frame into that one
+    fixed_frame: str = ""  # its name in tf; empty if the pose was estimated from the images, and so drifts
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +76,7 @@ class Frame:
 
     time: float
     bodies: tuple[Body, ...] = ()
+    camera: CameraPose | None = None  # None is a camera taken to stand still
 
 
 @dataclass(frozen=True, eq=False)

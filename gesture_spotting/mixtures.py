@@ -1,7 +1,5 @@
 """Gaussian mixtures with diagonal covariances, sized by minimum description length (MDL)."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass

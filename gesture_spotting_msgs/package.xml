@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>gesture_spotting_msgs</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Messages and services of gesture_spotting.</description>
   <maintainer email="maintainers@gesture-spotting.example">gesture_spotting maintainers</maintainer>
   <license>Apache-2.0</license>

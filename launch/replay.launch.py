@@ -3,8 +3,6 @@
 ros2 launch gesture_spotting replay.launch.py source:=visit.mcap
 """
 
-from __future__ import annotations
-
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironmentVariable, Shutdown
 from launch_ros.actions import Node

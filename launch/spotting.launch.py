@@ -4,8 +4,6 @@ ros2 launch gesture_spotting spotting.launch.py image:=/camera/color/image_raw
 ros2 launch gesture_spotting spotting.launch.py device:=0
 """
 
-from __future__ import annotations
-
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch_ros.actions import Node

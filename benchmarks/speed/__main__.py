@@ -5,8 +5,6 @@ python -m benchmarks.speed [pose] [spotting] [commands] [nodes] [training] [scal
 Needs the data folder and the `mediapipe` extra. The pose rows run without a network, as that runtime calls out.
 """
 
-from __future__ import annotations
-
 import os
 import platform
 import subprocess

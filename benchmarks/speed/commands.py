@@ -1,7 +1,5 @@
 """Start-up, and `spot` on pose recordings, each in a process of its own."""
 
-from __future__ import annotations
-
 from benchmarks.speed.inputs import IRI, SHARED
 from benchmarks.speed.rows import command, python, row
 from gesture_spotting.io.recordings import read_recording

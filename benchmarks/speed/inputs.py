@@ -1,7 +1,5 @@
 """Real 640x480 scenes, to be played at 30 Hz."""
 
-from __future__ import annotations
-
 import itertools
 import os
 from collections.abc import Iterable, Iterator
@@ -10,8 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from gesture_spotting.io.video import read_video, writing_video
-from gesture_spotting.pose.camera import Image
+from gesture_spotting.geometry.camera import Image
+from gesture_spotting.io.imaging.video import read_video, writing_video
 
 SHARED = Path(os.environ.get("GESTURE_SPOTTING_DATA", Path(__file__).parents[3] / "shared"))
 IRI = SHARED / "data" / "iri"

@@ -3,8 +3,6 @@
 python -m benchmarks.speed.nodes VIDEO [--soak MINUTES]
 """
 
-from __future__ import annotations
-
 import argparse
 import itertools
 import os
@@ -25,13 +23,13 @@ from std_msgs.msg import Header
 from threadpoolctl import threadpool_limits
 
 from gesture_spotting import Model, Spotter
+from gesture_spotting.geometry.camera import Image
+from gesture_spotting.io.imaging.video import read_video
 from gesture_spotting.io.messages import seconds
-from gesture_spotting.io.video import read_video
-from gesture_spotting.nodes.convert import image_message, stamp
+from gesture_spotting.nodes.common.convert import image_message, stamp
 from gesture_spotting.nodes.dds import isolate
 from gesture_spotting.nodes.processes import running
 from gesture_spotting.pose import PoseTracker
-from gesture_spotting.pose.camera import Image
 
 RATE = 30.0  # of the camera
 FLOOD = 240.0  # images a second, far more than the camera node can take

@@ -1,7 +1,5 @@
 """Pose and the whole path against stock MediaPipe. The two take turns, a second of decoded video at a time."""
 
-from __future__ import annotations
-
 import itertools
 import time
 from collections.abc import Callable, Iterable
@@ -12,10 +10,10 @@ import numpy as np
 from benchmarks.speed.inputs import RATE, nobody, one_person, people
 from benchmarks.speed.rows import cpu, row
 from gesture_spotting import Model, Spotter
+from gesture_spotting.geometry.camera import Image
 from gesture_spotting.pose import Intrinsics, PoseSettings, PoseTracker
-from gesture_spotting.pose.blazepose import BlazePose
-from gesture_spotting.pose.camera import Image
-from gesture_spotting.pose.stock import StockMediaPipe
+from gesture_spotting.pose.networks.stock import StockMediaPipe
+from gesture_spotting.pose.tracking.blazepose import BlazePose
 
 Step = Callable[[float, Image], object]
 SUBJECTS = (("s01", "1m"), ("s02", "4m"), ("s05", "4m"), ("s08", "1m"))

@@ -1,7 +1,5 @@
 """Measuring, and printing a measurement beside its goal."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 import time

@@ -1,7 +1,5 @@
 """How CPU and memory grow from a usual job to one about ten times its size. Poses here are synthetic."""
 
-from __future__ import annotations
-
 import itertools
 import tempfile
 from collections.abc import Callable, Iterator
@@ -14,9 +12,9 @@ import numpy as np
 from benchmarks.speed.inputs import one_person, people, write_video
 from benchmarks.speed.rows import Cost, command, python, row
 from gesture_spotting.body import Frame
+from gesture_spotting.geometry.camera import Image
 from gesture_spotting.io.labels import labels_path, write_labels
 from gesture_spotting.io.recordings import write_recording
-from gesture_spotting.pose.camera import Image
 from gesture_spotting.synthesis import Performer
 
 TEN = ["wave", "raise_hand", "point_left", "point_right", "come", "stop", "bend", "jump", "shrug", "clap"]

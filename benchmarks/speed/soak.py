@@ -1,7 +1,5 @@
 """Ten hours of looped synthetic poses through the library: python -m benchmarks.speed.soak"""
 
-from __future__ import annotations
-
 import time
 from dataclasses import replace
 

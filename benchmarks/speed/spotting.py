@@ -1,7 +1,5 @@
 """Decoding the paper's model, against hmmlearn scoring each gesture on a sliding window at each frame."""
 
-from __future__ import annotations
-
 import numpy as np
 from hmmlearn.hmm import CategoricalHMM
 
@@ -9,8 +7,8 @@ from benchmarks.speed.inputs import SHARED
 from benchmarks.speed.rows import cpu, row
 from gesture_spotting.features import FeatureExtractor
 from gesture_spotting.io.dataset import load_recordings
+from gesture_spotting.model.model import Group
 from gesture_spotting.spotting import GestureDecoder
-from gesture_spotting.spotting.model import Group
 from gesture_spotting.training import train
 
 WINDOW = 30  # ticks

@@ -1,7 +1,5 @@
 """`train` on the scoreboard's `msrc12` task, against its GRU peer if PyTorch is installed."""
 
-from __future__ import annotations
-
 import importlib
 import importlib.util
 import json

@@ -1,7 +1,5 @@
 """`spot --annotate`: a source's images with skeletons and gestures drawn on them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -10,9 +8,9 @@ from gesture_spotting.body import Frame
 from gesture_spotting.cli.reading import Reading
 from gesture_spotting.drawing.overlay import draw
 from gesture_spotting.errors import GestureSpottingError
-from gesture_spotting.io.shots import Shot
+from gesture_spotting.io.imaging.shots import Shot
+from gesture_spotting.io.imaging.video import is_video, video_timing, writing_video
 from gesture_spotting.io.sources import estimate_poses
-from gesture_spotting.io.video import is_video, video_timing, writing_video
 from gesture_spotting.spotting import Gesture, Spotter
 
 CAPTION_TIME = 1.0  # seconds for which a gesture's name stays after it has ended

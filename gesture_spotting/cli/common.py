@@ -1,7 +1,5 @@
 """The options that every command which reads sources shares."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 import math

@@ -1,7 +1,5 @@
 """`gesture-spotting`: its commands, and how each ends."""
 
-from __future__ import annotations
-
 import logging
 import signal
 import sys
@@ -9,19 +7,19 @@ from collections.abc import Sequence
 
 import typer
 
-from gesture_spotting.cli.demo import demo
-from gesture_spotting.cli.discover import discover, train_discovered
-from gesture_spotting.cli.doctor import doctor
-from gesture_spotting.cli.evaluate import evaluate
-from gesture_spotting.cli.extract import extract
-from gesture_spotting.cli.fetch_weights import fetch_weights
-from gesture_spotting.cli.forget import forget
-from gesture_spotting.cli.inspect import inspect
-from gesture_spotting.cli.spot import spot
-from gesture_spotting.cli.teach import teach
+from gesture_spotting.cli.commands.demo import demo
+from gesture_spotting.cli.commands.discover import discover, train_discovered
+from gesture_spotting.cli.commands.doctor import doctor
+from gesture_spotting.cli.commands.evaluate import evaluate
+from gesture_spotting.cli.commands.extract import extract
+from gesture_spotting.cli.commands.fetch_weights import fetch_weights
+from gesture_spotting.cli.commands.forget import forget
+from gesture_spotting.cli.commands.inspect import inspect
+from gesture_spotting.cli.commands.spot import spot
+from gesture_spotting.cli.commands.teach import teach
+from gesture_spotting.cli.commands.train import train
+from gesture_spotting.cli.commands.train_shipped import train_shipped
 from gesture_spotting.cli.terminal import describe, log_to_terminal
-from gesture_spotting.cli.train import train
-from gesture_spotting.cli.train_shipped import train_shipped
 from gesture_spotting.errors import GestureSpottingError
 
 app = typer.Typer(

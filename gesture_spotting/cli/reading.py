@@ -16,7 +16,7 @@ from gesture_spotting.pose.settings import PoseSettings
 
 if TYPE_CHECKING:
     from gesture_spotting.body import Frame, Track
-    from gesture_spotting.io.shots import Shot
+    from gesture_spotting.io.imaging.shots import Shot
 
 Result = TypeVar("Result")
 
@@ -51,7 +51,7 @@ class Reading:
 
     def items(self, source: Path) -> Iterator[Shot | Frame]:
         """One source's images or poses. The weights are fetched if this is the first image ever."""
-        from gesture_spotting.io.camera import Camera, is_camera
+        from gesture_spotting.io.imaging.camera import Camera, is_camera
         from gesture_spotting.io.recordings import is_recording
         from gesture_spotting.io.sources import read_shots_or_frames
 
@@ -84,9 +84,9 @@ class Reading:
     def _attempts(self, sources: Sequence[Path], work: Callable[[Path], Result]) -> Iterable[Result | Exception]:
         from joblib import Parallel, cpu_count, delayed
 
-        from gesture_spotting.io.camera import is_camera
+        from gesture_spotting.io.imaging.camera import is_camera
+        from gesture_spotting.io.imaging.video import is_video
         from gesture_spotting.io.recordings import is_recording
-        from gesture_spotting.io.video import is_video
 
         if any(map(is_camera, sources)):
             raise GestureSpottingError("a camera never ends, so it must be the only source")
@@ -99,7 +99,7 @@ class Reading:
         return attempts
 
     def _with_weights(self, items: Iterable[Shot | Frame]) -> Iterator[Shot | Frame]:
-        from gesture_spotting.io.shots import Shot
+        from gesture_spotting.io.imaging.shots import Shot
 
         for index, item in enumerate(items):
             if index == 0 and isinstance(item, Shot):
@@ -107,13 +107,13 @@ class Reading:
             yield item
 
     def _fetch_weights(self) -> None:
-        from gesture_spotting.pose.weights import fetch_weights
+        from gesture_spotting.pose.networks.weights import fetch_weights
 
         if self.settings.weights is None:  # a folder that the user names is used as it is
             fetch_weights()
 
 
-def _attempt(work: Callable[[Path], Result], source: Path) -> Result | Exception:
+def _attempt[Result](work: Callable[[Path], Result], source: Path) -> Result | Exception:
     log_to_terminal()
     try:
         with without_progress():

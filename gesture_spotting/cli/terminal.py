@@ -1,7 +1,5 @@
 """Standard error: warnings, errors and progress."""
 
-from __future__ import annotations
-
 import logging
 import sys
 from collections.abc import Callable, Iterator

@@ -4,8 +4,6 @@ Cutting at rests joins gestures that follow without a pause and splits those tha
 whole trajectory with what was found mends both, and recovers the performances that were dropped as clutter.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 

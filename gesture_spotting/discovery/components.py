@@ -1,7 +1,5 @@
 """Steps 2 to 4: the component space, its clutter, and the atomic components that MDL finds in the rest."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -63,7 +61,7 @@ def component_space(poses: Floats, pieces: list[Span]) -> Floats:
         paths = np.array([poses[pieces[index].ticks] for index in alike])
         spline = CubicSpline(np.linspace(0, 1, duration + 1), paths, axis=1)
         shapes[alike] = spline(np.linspace(0, 1, _POINTS)).reshape(len(alike), -1) / np.sqrt(_POINTS)
-    relative = (durations - durations.min()) / max(np.ptp(durations), 1)
+    relative = (durations - durations.min()) / max(int(np.ptp(durations)), 1)
     vectors = np.column_stack([shapes, relative / np.sqrt(_POINTS)])
     return np.asarray(PCA(_VARIANCE_KEPT).fit_transform(vectors))
 

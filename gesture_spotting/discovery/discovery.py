@@ -1,7 +1,5 @@
 """The whole method, a line a step."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The folder that `discover` writes, and the training data in it once the user has named the gestures."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +16,7 @@ from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.dataset import BACKGROUND, load_recordings
 from gesture_spotting.io.labels import folded, gesture_name, labels_path, write_labels
 from gesture_spotting.io.recordings import write_recording
-from gesture_spotting.io.tables import numbered_lines
+from gesture_spotting.io.tabular.tables import numbered_lines
 
 NAMES, REPORT = "names.yaml", "report.html"
 # For `train`. Discovered examples were picked for being alike, so those set aside overstate how well true ones score.

@@ -1,7 +1,5 @@
 """Step 7: join the sequences that are one gesture, with the number of gestures chosen by MDL."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -46,7 +44,7 @@ def merge(trajectory: Trajectory, excursions: list[Span]) -> Merged:
             typical, spread = members[spreads.argmin()], spreads.min()
             outsiders = np.sort(np.delete(distances[typical], members))[:_NEIGHBOUR]
             separation = spread / outsiders.mean() if len(outsiders) else np.inf
-            looseness = spread / extent(paths[typical])
+            looseness = float(spread) / extent(paths[typical])
             if _recurs(len(members), looseness, separation):
                 examples[excursions[typical]] = looseness
     # Aimless motion now and then forms a loose cluster, so one tight gesture must show that the person repeats things.

@@ -1,7 +1,5 @@
 """Step 5: the positions to which the body keeps returning."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

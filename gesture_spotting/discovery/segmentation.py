@@ -1,7 +1,5 @@
 """Step 1: cut the trajectory at pauses and corners."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Step 6: sequences of atomic components from rest to rest."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 import numpy as np

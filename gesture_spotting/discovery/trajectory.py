@@ -1,7 +1,5 @@
 """The whole body as one moving point, in place of the paper's one hand."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

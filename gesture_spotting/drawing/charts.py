@@ -1,7 +1,5 @@
 """SVG for the reports: curves, timelines and moving figures."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple

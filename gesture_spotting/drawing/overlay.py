@@ -1,14 +1,12 @@
 """Skeletons and captions drawn over the image in which they were found."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import cv2
 import numpy as np
 
 from gesture_spotting.body import BONES, FINGERS, INDEX, MIN_VISIBILITY, SHOULDERS, SIDES, Body, Frame
-from gesture_spotting.pose.camera import Image
+from gesture_spotting.geometry.camera import Image
 
 # BGR, from Okabe and Ito's palette, which colour-blind people can tell apart.
 COLOURS = ((0, 159, 230), (233, 180, 86), (115, 158, 0), (66, 228, 240), (167, 121, 204), (0, 94, 213))

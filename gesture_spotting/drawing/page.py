@@ -1,7 +1,5 @@
 """Self-contained HTML pages. They are built as trees, so that users' text can only ever be text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from pathlib import Path

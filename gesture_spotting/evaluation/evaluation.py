@@ -1,7 +1,5 @@
 """A model's events on labelled recordings."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Which events were right, and the figures that follow."""
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections.abc import Iterable, Sequence

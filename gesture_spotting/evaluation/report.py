@@ -1,7 +1,5 @@
 """An evaluation as one self-contained HTML page."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

@@ -4,8 +4,6 @@ A descriptor maps ticks (T, J, 3) to columns (T, D), with NaN for what was not s
 streams of columns that get a codebook each. It may use the HISTORY ticks before the one it describes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Where a person is, which way they face, and where their arms point."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Angles as codewords: for each stream of angles, the probability of each component of its GMM."""
 
-from __future__ import annotations
-
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property

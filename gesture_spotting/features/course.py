@@ -1,7 +1,5 @@
 """The course of a movement, whatever its pace."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from gesture_spotting.body import Floats

@@ -1,7 +1,5 @@
 """The feature node's work: frames of bodies in, angles and codewords out."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """One steady clock for sources whose frame rates vary."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
-from gesture_spotting.io.images import decode_image
-from gesture_spotting.io.shots import Shot
-from gesture_spotting.pose.camera import Intrinsics
+from gesture_spotting.geometry.camera import Intrinsics
+from gesture_spotting.io.imaging.images import decode_image
+from gesture_spotting.io.imaging.shots import Shot
 
 if TYPE_CHECKING:
     from rosbags.highlevel import AnyReader

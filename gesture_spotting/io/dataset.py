@@ -1,7 +1,5 @@
 """Labelled streams, clips and background motion, gathered from files and folders."""
 
-from __future__ import annotations
-
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence

@@ -1,7 +1,5 @@
 """Labels beside a recording, video or bag: `NAME.labels.csv`, an Audacity label track, or ELAN's tab-delimited text."""
 
-from __future__ import annotations
-
 import csv
 import itertools
 import math
@@ -11,9 +9,9 @@ from pathlib import Path
 
 from gesture_spotting.body import Label
 from gesture_spotting.errors import GestureSpottingError
-from gesture_spotting.io import tables
-from gesture_spotting.io.tables import Line, Row, Table
-from gesture_spotting.io.units import TIME_UNITS
+from gesture_spotting.io.tabular import tables
+from gesture_spotting.io.tabular.tables import Line, Row, Table
+from gesture_spotting.io.tabular.units import TIME_UNITS
 
 SUFFIXES = (".labels.csv", ".labels.tsv", ".labels.txt")
 MAX_NAME_LENGTH = 100

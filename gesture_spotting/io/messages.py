@@ -1,7 +1,5 @@
 """`Bodies` messages as frames. Both rclpy's messages and those that rosbags reads will do."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Any
 

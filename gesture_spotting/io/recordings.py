@@ -3,8 +3,6 @@
 The readers take MediaPipe landmark tables too, which may need the video's `frame_rate` and `aspect_ratio`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -13,8 +11,8 @@ import numpy as np
 
 from gesture_spotting.body import JOINTS, Body, Floats, Frame, Label, Track
 from gesture_spotting.io.labels import folded, gesture_name
-from gesture_spotting.io.pose_table import FIELDS, open_pose_table
-from gesture_spotting.io.tables import writing
+from gesture_spotting.io.tabular.pose_table import FIELDS, open_pose_table
+from gesture_spotting.io.tabular.tables import writing
 from gesture_spotting.pose.settings import MAX_PEOPLE
 
 SUFFIXES = (".csv", ".csv.gz", ".tsv", ".tsv.gz")

@@ -1,7 +1,5 @@
 """Cameras, videos, bags and pose recordings behind one reader."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,10 +7,10 @@ from pathlib import Path
 from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.bags import bag_duration, is_bag, read_bag
-from gesture_spotting.io.camera import Camera, device_path, is_camera
+from gesture_spotting.io.imaging.camera import Camera, device_path, is_camera
+from gesture_spotting.io.imaging.shots import Shot
+from gesture_spotting.io.imaging.video import is_video, read_video, video_timing
 from gesture_spotting.io.recordings import is_recording, read_frames
-from gesture_spotting.io.shots import Shot
-from gesture_spotting.io.video import is_video, read_video, video_timing
 from gesture_spotting.pose import PoseSettings, PoseTracker
 
 KINDS = "video, bag or pose recording"

@@ -1,7 +1,5 @@
 """Middleware settings, as environment variables."""
 
-from __future__ import annotations
-
 import os
 import random
 from pathlib import Path

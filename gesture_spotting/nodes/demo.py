@@ -1,7 +1,5 @@
 """Runs the nodes as processes on loopback, and listens as a behaviour node would."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterator, Mapping
@@ -14,10 +12,10 @@ from rclpy.signals import SignalHandlerOptions
 
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.messages import seconds
-from gesture_spotting.nodes.audience import Audience
+from gesture_spotting.nodes.common.topics import STREAM
 from gesture_spotting.nodes.dds import isolate
+from gesture_spotting.nodes.player.audience import Audience
 from gesture_spotting.nodes.processes import running
-from gesture_spotting.nodes.topics import STREAM
 
 
 def listen_to_nodes(executables: Mapping[str, Mapping[str, object]]) -> Iterator[tuple[float, int, str, float]]:

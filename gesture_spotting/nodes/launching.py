@@ -1,7 +1,5 @@
 """What the two launch files share."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Mapping
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The executables. `python -m gesture_spotting.nodes.main NAME` runs one without an install."""
 
-from __future__ import annotations
-
 import os
 import signal
 import sys
@@ -14,23 +12,25 @@ from gesture_spotting.nodes.dds import unless_set_up
 
 
 def camera_node() -> int:
-    return _run("camera.CameraNode", profile="any_driver.xml")
+    return _run("camera.node.CameraNode", profile="any_driver.xml")
 
 
 def feature_node() -> int:
-    return _run("feature.FeatureNode")
+    return _run("feature.node.FeatureNode")
 
 
 def spotter_node() -> int:
-    return _run("spotter.SpotterNode")
+    return _run("spotter.node.SpotterNode")
 
 
 def all_nodes() -> int:
-    return _run("spotter.SpotterNode", "feature.FeatureNode", "camera.CameraNode", profile="any_driver.xml")
+    return _run(
+        "spotter.node.SpotterNode", "feature.node.FeatureNode", "camera.node.CameraNode", profile="any_driver.xml"
+    )
 
 
 def player() -> int:
-    return _run("player.Player")
+    return _run("player.node.Player")
 
 
 def _run(*classes: str, profile: str = "shared_memory.xml") -> int:
@@ -54,7 +54,7 @@ def _run(*classes: str, profile: str = "shared_memory.xml") -> int:
     def spin() -> None:
         try:
             for path in classes:
-                module, name = path.split(".")
+                module, name = path.rsplit(".", 1)
                 nodes.append(node := getattr(import_module(f"{__package__}.{module}"), name)())
                 executor.add_node(node)
                 node.autostart()

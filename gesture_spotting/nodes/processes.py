@@ -1,7 +1,5 @@
 """The executables as child processes, where there is no `ros2 launch`."""
 
-from __future__ import annotations
-
 import json
 import subprocess
 import sys

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from gesture_spotting.pose.settings import PoseSettings
 
 if TYPE_CHECKING:
-    from gesture_spotting.pose.camera import Intrinsics, Mount
+    from gesture_spotting.geometry.camera import Intrinsics, Mount
     from gesture_spotting.pose.tracker import PoseTracker
 
 __all__ = ["Intrinsics", "Mount", "PoseSettings", "PoseTracker"]
@@ -18,4 +18,4 @@ def __getattr__(name: str) -> Any:
     # Imported on first use, so that `--help` can show the settings without waiting for OpenCV.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{'tracker' if name == 'PoseTracker' else 'camera'}"), name)
+    return getattr(import_module("..pose.tracker" if name == "PoseTracker" else "..geometry.camera", __name__), name)

@@ -1,12 +1,10 @@
 """Whether a part of the image has changed: far cheaper to ask than what it shows."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 
 from gesture_spotting.body import Bools
-from gesture_spotting.pose.camera import Image
+from gesture_spotting.geometry.camera import Image
 
 NOISE = 16  # grey levels
 LONGEST_REUSE = 0.3  # seconds for which an estimate of something unchanged stands

@@ -1,16 +1,14 @@
 """A sighting placed in the room. The network's landmarks are relative to the hips; the image says where those are."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
 
 from gesture_spotting.body import FINGERS, INDEX, JOINTS, MIN_VISIBILITY, SIDES, WRISTS, Body, Floats
-from gesture_spotting.pose.camera import Intrinsics, Mount, rotation
-from gesture_spotting.pose.hands import FINGER_LANDMARKS
-from gesture_spotting.pose.people import Person
+from gesture_spotting.geometry.camera import Intrinsics, Mount, rotation
+from gesture_spotting.pose.networks.hands import FINGER_LANDMARKS
 from gesture_spotting.pose.sighting import NOSE, PARTS, TORSO
+from gesture_spotting.pose.tracking.people import Person
 
 LANDMARK_OF = {"head": NOSE} | {
     f"{side}_{part}": landmark for part, both in PARTS.items() for side, landmark in zip(SIDES, both, strict=True)

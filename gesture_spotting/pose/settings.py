@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from gesture_spotting.errors import GestureSpottingError
 
 if TYPE_CHECKING:
-    from gesture_spotting.pose.camera import Mount
+    from gesture_spotting.geometry.camera import Mount
 
 BACKENDS = ("openvino", "mediapipe")
 MAX_PEOPLE = 32
@@ -54,7 +54,7 @@ class PoseSettings:
 
     @property
     def mount(self) -> Mount:
-        from gesture_spotting.pose.camera import Mount
+        from gesture_spotting.geometry.camera import Mount
 
         return Mount(mirrored=self.mirrored, roll=self.roll, pitch=self.pitch)
 

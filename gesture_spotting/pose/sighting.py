@@ -1,7 +1,5 @@
 """What a back end sees of one person in one image: BlazePose's 33 landmarks."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -9,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from gesture_spotting.body import Floats
-from gesture_spotting.pose.camera import Image, Intrinsics
+from gesture_spotting.geometry.camera import Image, Intrinsics
 
 LANDMARK_COUNT = 33
 NOSE = 0

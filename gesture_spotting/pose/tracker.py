@@ -1,7 +1,5 @@
 """A stream of images becomes a stream of frames."""
 
-from __future__ import annotations
-
 import math
 
 import cv2
@@ -9,14 +7,14 @@ import numpy as np
 
 from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
-from gesture_spotting.pose.blazepose import BlazePose
-from gesture_spotting.pose.camera import Image, Intrinsics
-from gesture_spotting.pose.hands import HandReader
-from gesture_spotting.pose.people import LONGEST_ABSENCE, People
+from gesture_spotting.geometry.camera import Image, Intrinsics
+from gesture_spotting.pose.networks.hands import HandReader
+from gesture_spotting.pose.networks.stock import StockMediaPipe
 from gesture_spotting.pose.placement import place
 from gesture_spotting.pose.settings import PoseSettings, check_image_size
 from gesture_spotting.pose.sighting import Backend
-from gesture_spotting.pose.stock import StockMediaPipe
+from gesture_spotting.pose.tracking.blazepose import BlazePose
+from gesture_spotting.pose.tracking.people import LONGEST_ABSENCE, People
 
 EARLINESS = 0.2  # of a period: how much before its turn an image may be taken
 

@@ -1,7 +1,5 @@
 """The spotter node's work: each person's codewords in, gestures out."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,10 +11,10 @@ from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.features import RATE, Features
 from gesture_spotting.features.bearing import Bearing
 from gesture_spotting.features.resampling import MAX_GAP
+from gesture_spotting.model.model import GestureModel, Model
 from gesture_spotting.spotting.endpoint import Candidate, Endpointer
-from gesture_spotting.spotting.model import GestureModel, Model
 
-Vector = tuple[float, float, float]
+type Vector = tuple[float, float, float]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,14 +1,12 @@
 """When to report: watches one group's Viterbi paths for one person, and decides once for each performance."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gesture_spotting.body import Floats
-from gesture_spotting.spotting.model import Group
+from gesture_spotting.model.model import Group
 from gesture_spotting.spotting.viterbi import Viterbi
 
 EVIDENCE = ("support in its later half", "support at its peak", "presence of its phases", "strangeness", "constant")
@@ -145,7 +143,7 @@ class Endpointer:
         own = self._own_posteriors(gesture, start)
         support = own.sum(axis=1)
         later, peak = support[len(support) // 2 :].mean(), np.sort(support)[-PEAK:].mean()
-        evidence = np.array([_logit(later), _logit(peak), own.max(axis=0).mean(), strangeness, 1.0])
+        evidence = np.array([_logit(float(later)), _logit(float(peak)), own.max(axis=0).mean(), strangeness, 1.0])
         confidence = 0.5 + 0.5 * math.tanh(float(evidence @ self.group.gestures[gesture].calibration) / 2)
         return Candidate(gesture, start, is_shown or bool(same), opened, self._now, evidence, confidence)
 

@@ -1,7 +1,5 @@
 """Poses in, gestures out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from gesture_spotting.body import Frame, Track
@@ -9,8 +7,8 @@ from gesture_spotting.features import FeatureExtractor
 from gesture_spotting.features.bearing import bearing
 from gesture_spotting.features.extractor import FeatureStream
 from gesture_spotting.features.resampling import unbroken_runs
+from gesture_spotting.model.model import Model
 from gesture_spotting.spotting.decoder import Activity, Gesture, GestureDecoder, PersonDecoder, SpotterSettings
-from gesture_spotting.spotting.model import Model
 
 _BATCH = 4096  # frames
 

@@ -1,7 +1,5 @@
 """Two-level Viterbi over left-right gesture models and a transition model, in constant memory."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

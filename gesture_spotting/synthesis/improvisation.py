@@ -1,7 +1,5 @@
 """Random limb motion that keeps clear of the commands."""
 
-from __future__ import annotations
-
 from functools import cache
 
 import numpy as np

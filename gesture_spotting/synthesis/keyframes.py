@@ -29,8 +29,8 @@ import numpy as np
 
 from gesture_spotting.body import SIDES, Floats
 
-Value = float | tuple[float, float]
-Part = dict[str, Value]
+type Value = float | tuple[float, float]
+type Part = dict[str, Value]
 
 _ARM = {"forward": 2, "side": 7, "twist": -10, "elbow": 12, "palm": 15, "wrist": 0, "curl": 30, "index": 25}
 _LEG = {"forward": 1, "side": 2, "knee": 3}

@@ -1,7 +1,5 @@
 """A synthetic person who plays the repertoire in front of a camera."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Literal

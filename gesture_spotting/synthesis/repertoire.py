@@ -4,8 +4,6 @@
 each person keeps to one.
 """
 
-from __future__ import annotations
-
 from gesture_spotting.synthesis.keyframes import Key, Move, arm, arms, key, leg, legs, other_arm, other_leg, trunk
 
 # fmt: off

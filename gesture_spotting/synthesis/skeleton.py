@@ -1,7 +1,5 @@
 """Joint angles to joint positions."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Keyframes laid out in time."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Turning a candidate's evidence into the probability that it is right."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,9 +10,9 @@ from sklearn.linear_model import LogisticRegression
 from gesture_spotting.body import Bools, Floats, Ints
 from gesture_spotting.evaluation.matching import in_time
 from gesture_spotting.features import RATE, Codebook
+from gesture_spotting.model.model import Group
 from gesture_spotting.spotting.endpoint import BRIEF_WAIT, Endpointer
-from gesture_spotting.spotting.model import Group
-from gesture_spotting.training.corpus import Take
+from gesture_spotting.training.examples.corpus import Take
 
 # How the kinds of evidence weigh against each other differs little between data sets. Where the bar lies does.
 _BLEND = np.array([0.33, 0.27, 3.4, -2.3])

@@ -1,7 +1,5 @@
 """Fitting the GMM codebook."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,7 +29,9 @@ def fit_codebook(
             points = seen[rng.permutation(len(seen))[: max(_SAMPLE, 100 * max(sizes))]]
             usual = np.nansum(points, axis=0) / np.maximum((~np.isnan(points)).sum(axis=0), 1)
             points = np.where(np.isnan(points), usual, points)
-            mixtures[stream] = fit_mixture(points, sizes, seed, min_variance=breadth * points.var(axis=0).mean() + 1e-4)
+            mixtures[stream] = fit_mixture(
+                points, sizes, seed, min_variance=breadth * float(points.var(axis=0).mean()) + 1e-4
+            )
     if not mixtures:
         raise GestureSpottingError("too little of the body is seen to learn from; record at least a few seconds of it")
     return Codebook(descriptor, mixtures, softness)

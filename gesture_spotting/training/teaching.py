@@ -1,7 +1,5 @@
 """Adding a gesture to a finished model, and taking one away."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -13,15 +11,15 @@ from gesture_spotting.body import Recording, Track
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.features.resampling import track_of
 from gesture_spotting.io.labels import folded, gesture_name
+from gesture_spotting.model.model import DRAWN_SYNTHETIC, Group
+from gesture_spotting.model.scorers import StateNetwork
 from gesture_spotting.spotting import Model, spot_tracks
-from gesture_spotting.spotting.model import DRAWN_SYNTHETIC, Group
-from gesture_spotting.spotting.scorers import StateNetwork
+from gesture_spotting.training.augmentation.mix import Mix
 from gesture_spotting.training.calibration import with_calibration
-from gesture_spotting.training.corpus import Example, Take, examples_by_name, locate
-from gesture_spotting.training.hybrid import GroupTrainer
-from gesture_spotting.training.mix import Mix
-from gesture_spotting.training.posture import apart
-from gesture_spotting.training.review import odd_examples
+from gesture_spotting.training.examples.corpus import Example, Take, examples_by_name, locate
+from gesture_spotting.training.examples.findings import odd_examples
+from gesture_spotting.training.examples.posture import apart
+from gesture_spotting.training.scorers.hybrid import GroupTrainer
 
 TAUGHT = "taught"  # the group of all taught gestures; the other groups are never touched
 _STEPS = 160

@@ -1,7 +1,5 @@
 """From recordings to a calibrated model and an account of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -12,16 +10,16 @@ from gesture_spotting.body import Recording
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.evaluation import Evaluation, evaluate
 from gesture_spotting.features import Codebook
+from gesture_spotting.model.model import Group
 from gesture_spotting.spotting import Model, SpotterSettings
-from gesture_spotting.spotting.model import Group
+from gesture_spotting.training.augmentation.mix import Mix
 from gesture_spotting.training.calibration import calibrate, with_calibration
-from gesture_spotting.training.corpus import Take, examples_by_name, locate
-from gesture_spotting.training.holdout import hold_out
-from gesture_spotting.training.hybrid import GroupTrainer, limb_codebook, usual_steps
-from gesture_spotting.training.mix import Mix
-from gesture_spotting.training.review import confusable_pairs, odd_examples
+from gesture_spotting.training.examples.corpus import Take, examples_by_name, locate
+from gesture_spotting.training.examples.findings import confusable_pairs, odd_examples
+from gesture_spotting.training.examples.holdout import hold_out
+from gesture_spotting.training.scorers.hybrid import GroupTrainer, limb_codebook, usual_steps
 
-Progress = Callable[[float], None]  # is told the share of the work that is done
+type Progress = Callable[[float], None]  # is told the share of the work that is done
 METHODS = ("default", "paper")
 MAX_GESTURES = 250
 _BEFORE_CALIBRATION = 0.35  # share of the steps
@@ -103,7 +101,7 @@ def _train_default(
 
 
 def _train_paper(takes: Sequence[Take], seed: int, progress: Progress) -> tuple[Model, Evaluation]:
-    from gesture_spotting.training.paper import fit_paper  # hmmlearn is for this method alone
+    from gesture_spotting.training.hmm.paper import fit_paper  # hmmlearn is for this method alone
 
     kept, held = hold_out(takes)
     expected = _expected(fit_paper(kept, seed), held)

@@ -5,8 +5,8 @@ from gesture_spotting import GestureSpottingError, Model, Spotter, read_poses
 from gesture_spotting.body import SHOULDERS, Frame
 from gesture_spotting.cli.annotate import annotate
 from gesture_spotting.cli.reading import Reading
+from gesture_spotting.io.imaging.video import read_video, writing_video
 from gesture_spotting.io.recordings import write_recording
-from gesture_spotting.io.video import read_video, writing_video
 
 
 def images(path):

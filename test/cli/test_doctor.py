@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gesture_spotting.cli.main import main
-from gesture_spotting.io.video import writing_video
+from gesture_spotting.io.imaging.video import writing_video
 
 
 def doctor(capsys, folder, rate, *options):

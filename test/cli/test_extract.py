@@ -12,9 +12,9 @@ import pytest
 from gesture_spotting import read_poses
 from gesture_spotting.body import tracks_of
 from gesture_spotting.cli.main import main
+from gesture_spotting.io.imaging.video import writing_video
 from gesture_spotting.io.labels import read_labels
-from gesture_spotting.io.video import writing_video
-from gesture_spotting.pose.weights import default_folder
+from gesture_spotting.pose.networks.weights import default_folder
 
 COMMAND = [sys.executable, "-m", "gesture_spotting"]
 PORTRAIT = cv2.imread(str(matplotlib.cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)))[::2, ::2]

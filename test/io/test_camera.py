@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from gesture_spotting import GestureSpottingError, read_poses
-from gesture_spotting.io.camera import Camera
-from gesture_spotting.io.video import writing_video
+from gesture_spotting.io.imaging.camera import Camera
+from gesture_spotting.io.imaging.video import writing_video
 
 
 def plug_in(path, level, count=5):

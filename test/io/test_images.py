@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gesture_spotting import GestureSpottingError
-from gesture_spotting.io.images import ENCODINGS, decode_image
+from gesture_spotting.io.imaging.images import ENCODINGS, decode_image
 
 B, G, R = 40, 120, 200
 Y, U, V = 132, 81, 169  # the same colour in BT.601

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gesture_spotting import GestureSpottingError
-from gesture_spotting.io.video import read_video, writing_video
+from gesture_spotting.io.imaging.video import read_video, writing_video
 
 KINDS = (".mp4", ".mov", ".avi", ".mkv")
 

@@ -28,8 +28,8 @@ if find_spec("rclpy"):
     from rclpy.signals import SignalHandlerOptions
     from std_msgs.msg import Header
 
-    from gesture_spotting.nodes import convert
-    from gesture_spotting.pose.camera import LEVEL_FROM_OPTICAL
+    from gesture_spotting.geometry.camera import LEVEL_FROM_OPTICAL
+    from gesture_spotting.nodes.common import convert
 else:
     collect_ignore_glob = ["test_*.py"]
 

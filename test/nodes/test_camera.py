@@ -12,10 +12,10 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from gesture_spotting.body import SHOULDERS, WRISTS
-from gesture_spotting.io.images import decode_image
+from gesture_spotting.io.imaging.images import decode_image
+from gesture_spotting.io.imaging.video import read_video
 from gesture_spotting.io.messages import frame_of, seconds
-from gesture_spotting.io.video import read_video
-from gesture_spotting.nodes.convert import camera_info_message, image_message
+from gesture_spotting.nodes.common.convert import camera_info_message, image_message
 from gesture_spotting.pose import Intrinsics
 
 BLANK = np.full((48, 64, 3), 128, np.uint8)

@@ -7,9 +7,9 @@ from scipy.spatial.transform import Rotation
 from std_msgs.msg import Header
 
 from gesture_spotting.body import INDEX
+from gesture_spotting.geometry.camera import Mount
 from gesture_spotting.io.messages import frame_of, level_of, seconds
-from gesture_spotting.nodes.convert import bodies_message, quaternion, stamp
-from gesture_spotting.pose.camera import Mount
+from gesture_spotting.nodes.common.convert import bodies_message, quaternion, stamp
 
 
 @given(st.floats(-1e3, 2e9))

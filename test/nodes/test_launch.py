@@ -14,7 +14,7 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, Image
 
 from gesture_spotting.io.recordings import write_recording
-from gesture_spotting.nodes.convert import image_message
+from gesture_spotting.nodes.common.convert import image_message
 
 # Not importorskip: importing launch stops every later logger from propagating.
 pytestmark = pytest.mark.skipif(not (find_spec("launch_ros") and shutil.which("ros2")), reason="needs `ros2 launch`")

@@ -7,7 +7,7 @@ from gesture_spotting_msgs.srv import LoadModel, Teach
 
 from gesture_spotting import Model
 from gesture_spotting.body import Frame
-from gesture_spotting.spotting.model import SHIPPED_MODEL
+from gesture_spotting.model.model import SHIPPED_MODEL
 
 
 @pytest.fixture

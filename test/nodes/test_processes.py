@@ -15,10 +15,10 @@ from sensor_msgs.msg import Image
 
 from gesture_spotting import read_poses
 from gesture_spotting.io.dataset import load_recordings
+from gesture_spotting.io.imaging.video import read_video
 from gesture_spotting.io.messages import seconds
 from gesture_spotting.io.recordings import write_recording
-from gesture_spotting.io.video import read_video
-from gesture_spotting.nodes.convert import image_message
+from gesture_spotting.nodes.common.convert import image_message
 from gesture_spotting.training import train
 
 COMMAND = (sys.executable, "-m", "gesture_spotting")
@@ -125,6 +125,6 @@ def test_the_demo_gives_the_same_events_through_the_nodes_as_through_the_library
 
 
 def test_the_nodes_load_no_training_library():
-    code = "import sys, gesture_spotting.nodes.spotter, gesture_spotting.nodes.feature, gesture_spotting.nodes.camera"
+    code = "import sys, " + ", ".join(f"gesture_spotting.nodes.{n}.node" for n in ("spotter", "feature", "camera"))
     modules = subprocess.check_output([sys.executable, "-c", f"{code}; print(*sys.modules)"], text=True).split()
     assert not {"sklearn", "hmmlearn", "matplotlib"} & set(modules)

@@ -11,10 +11,10 @@ from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
 from visualization_msgs.msg import Marker, MarkerArray
 
-from gesture_spotting.nodes.camera import CameraNode
-from gesture_spotting.nodes.feature import FeatureNode
-from gesture_spotting.nodes.player import Player
-from gesture_spotting.nodes.spotter import SpotterNode
+from gesture_spotting.nodes.camera.node import CameraNode
+from gesture_spotting.nodes.feature.node import FeatureNode
+from gesture_spotting.nodes.player.node import Player
+from gesture_spotting.nodes.spotter.node import SpotterNode
 
 ROOT = Path(__file__).parents[2]
 STAGES = {"camera_node": CameraNode, "feature_node": FeatureNode, "spotter_node": SpotterNode}

@@ -3,7 +3,7 @@ import matplotlib.cbook
 import numpy as np
 import pytest
 
-from gesture_spotting.io.video import read_video
+from gesture_spotting.io.imaging.video import read_video
 
 
 @pytest.fixture(scope="session")

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gesture_spotting.pose.people import People
 from gesture_spotting.pose.sighting import LANDMARK_COUNT, PARTS, Sighting
-from gesture_spotting.pose.swaps import ARMS, LEGS, swapped
+from gesture_spotting.pose.tracking.people import People
+from gesture_spotting.pose.tracking.swaps import ARMS, LEGS, swapped
 
 IMAGE = np.zeros((480, 640, 3), np.uint8)
 HEIGHTS = {"shoulder": -0.5, "elbow": -0.25, "knee": 0.4, "ankle": 0.8, "heel": 0.85, "toe": 0.85}

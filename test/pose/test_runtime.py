@@ -1,8 +1,9 @@
 import cv2
 import numpy as np
 
-from gesture_spotting.pose import PoseSettings, weights
-from gesture_spotting.pose.runtime import Network, import_openvino
+from gesture_spotting.pose import PoseSettings
+from gesture_spotting.pose.networks import weights
+from gesture_spotting.pose.networks.runtime import Network, import_openvino
 
 WORLD = 4
 

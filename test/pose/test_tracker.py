@@ -5,7 +5,7 @@ import pytest
 from gesture_spotting import GestureSpottingError
 from gesture_spotting.body import CORE_JOINTS, FINGERS, HIPS, INDEX, SHOULDERS
 from gesture_spotting.pose import Intrinsics, PoseSettings, PoseTracker
-from gesture_spotting.pose.runtime import Network
+from gesture_spotting.pose.networks.runtime import Network
 
 BLANK = np.zeros((48, 64, 3), np.uint8)
 CORE = slice(len(CORE_JOINTS))

@@ -4,7 +4,8 @@ import zipfile
 import pytest
 
 from gesture_spotting import GestureSpottingError
-from gesture_spotting.pose import PoseSettings, PoseTracker, weights
+from gesture_spotting.pose import PoseSettings, PoseTracker
+from gesture_spotting.pose.networks import weights
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.special import logit
 
+from gesture_spotting.model.model import GestureModel, Group
+from gesture_spotting.model.scorers import SymbolTable
 from gesture_spotting.spotting.endpoint import Endpointer
-from gesture_spotting.spotting.model import GestureModel, Group
-from gesture_spotting.spotting.scorers import SymbolTable
 
 # State 0 is the transition model's; 1 to 3 are the first gesture's, and 4 to 6 the second's.
 REST = [0]

@@ -5,9 +5,9 @@ import pytest
 
 from gesture_spotting.body import Label, Recording
 from gesture_spotting.synthesis import Performer
-from gesture_spotting.training.corpus import examples_by_name, locate
-from gesture_spotting.training.holdout import hold_out
-from gesture_spotting.training.vocabulary import Vocabulary
+from gesture_spotting.training.examples.corpus import examples_by_name, locate
+from gesture_spotting.training.examples.holdout import hold_out
+from gesture_spotting.training.examples.vocabulary import Vocabulary
 
 
 def seconds(example):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from gesture_spotting.spotting.scorers import Inputs
-from gesture_spotting.training.descent import Learner, committee
+from gesture_spotting.model.scorers import Inputs
+from gesture_spotting.training.scorers.descent import Learner, committee
 
 
 @pytest.fixture

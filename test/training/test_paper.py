@@ -5,9 +5,9 @@ from gesture_spotting import Model
 from gesture_spotting.evaluation import evaluate
 from gesture_spotting.synthesis import Performer
 from gesture_spotting.training import train
-from gesture_spotting.training.eigengestures import draw_examples
-from gesture_spotting.training.left_right import LeftRight, grow
-from gesture_spotting.training.transition import reduce_states, relative_entropies, transition_states
+from gesture_spotting.training.hmm.eigengestures import draw_examples
+from gesture_spotting.training.hmm.left_right import LeftRight, grow
+from gesture_spotting.training.hmm.transition import reduce_states, relative_entropies, transition_states
 
 
 @pytest.mark.parametrize("states", [1, 3, 5])

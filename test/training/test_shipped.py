@@ -2,7 +2,7 @@ import pytest
 
 from gesture_spotting import GestureSpottingError, Model
 from gesture_spotting.io.dataset import load_recordings
-from gesture_spotting.training import shipped
+from gesture_spotting.training.shipped import build as shipped
 
 
 def test_a_permissive_build_reads_only_permissive_sources_and_nobody_left_out(shared, monkeypatch):

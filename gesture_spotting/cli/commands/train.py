@@ -1,0 +1,66 @@
+"""`train`: a model from labelled recordings or clips."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gesture_spotting.cli.common import with_source_options
+from gesture_spotting.cli.models import Data, NewModel, Seed, check_new_model, print_table
+from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.terminal import printable, progress
+
+if TYPE_CHECKING:
+    from gesture_spotting.training import Training
+
+_ODD_SHOWN = 10
+
+
+class Method(StrEnum):
+    default = "default"
+    paper = "paper"
+
+
+MethodOption = Annotated[Method, typer.Option(help="`paper` is the method of Yang, Park and Lee, a baseline.")]
+
+
+@with_source_options
+def train(
+    paths: Data, output: NewModel, reading: Reading, method: MethodOption = Method.default, seed: Seed = 0
+) -> None:
+    """Learn the gestures in labelled recordings, or in folders of clips."""
+    from gesture_spotting import training
+    from gesture_spotting.io.dataset import load_recordings
+
+    check_new_model(output)
+    recordings = load_recordings(paths, reading.settings, poses=reading.poses, each=reading.each)
+    with progress("training", 1) as show:
+        result = training.train(recordings, method.value, seed, show)
+    result.model.save(output)
+    _print_account(result)
+    print(f"Wrote {printable(str(output))}")
+
+
+def _print_account(result: Training) -> None:
+    rows = []
+    for gesture in (gesture for group in result.model.groups for gesture in group.gestures):
+        score, kind = result.expected.score(gesture.name), "arms" if gesture.is_command else "body"
+        found = f"{score.right} of {score.right + score.missed}"
+        rows.append((gesture.name, result.examples[gesture.name], len(gesture.stay), kind, found, score.false))
+    print_table(("gesture", "examples", "states", "made with", "set aside and found", "false"), rows)
+    total = result.expected.score()
+    if total.right + total.missed:
+        print(
+            f"\nExpect an F1 of about {total.f1:.2f} on people like these, from {total.right + total.missed} examples "
+            "set aside during training.\nNew people do worse: `evaluate --leave-one-out` measures that."
+        )
+    else:
+        print("\nToo few examples to say how well it will do; give at least three of each gesture.")
+    for first, second in result.confusable:
+        print(printable(f"Easily confused: {first} and {second}"))
+    for sentence in result.odd[:_ODD_SHOWN]:
+        print(printable(f"Odd example: {sentence}"))
+    if len(result.odd) > _ODD_SHOWN:
+        print(f"... and {len(result.odd) - _ODD_SHOWN} less odd ones")

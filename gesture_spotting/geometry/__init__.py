@@ -1,0 +1,1 @@
+"""The lens, and where the camera is."""

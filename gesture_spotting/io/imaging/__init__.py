@@ -1,0 +1,1 @@
+"""Sources of images: cameras, videos and image messages."""

@@ -1,0 +1,1 @@
+"""Tables of poses and landmarks, as people save them."""

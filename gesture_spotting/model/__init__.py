@@ -1,0 +1,1 @@
+"""What is learned, its file, and the migrations of older files."""

@@ -1,0 +1,154 @@
+"""Publishes a video, bag or pose recording, for machines without `ros2 bag` and for runs that must lose no frame."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, ClassVar
+
+from gesture_spotting_msgs.msg import Bodies
+from rclpy.duration import Duration
+from rclpy.node import Node
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import Header
+
+from gesture_spotting.body import Frame
+from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.geometry.camera import LEVEL_FROM_OPTICAL, Intrinsics
+from gesture_spotting.io.imaging.shots import Shot
+from gesture_spotting.io.sources import read_shots_or_frames
+from gesture_spotting.nodes.common.convert import bodies_message, camera_info_message, image_message, quaternion, stamp
+from gesture_spotting.nodes.common.parameters import Option, declare
+from gesture_spotting.nodes.common.topics import NEWEST, OPTICAL_FRAME, STREAM
+from gesture_spotting.nodes.player.audience import Audience
+
+SETTLE = 1.0  # seconds for subscribers to be found, when play is not lossless
+PATIENCE = 60.0  # seconds that lossless play waits for the nodes
+
+
+class Player(Node):
+    OPTIONS: ClassVar[Mapping[str, Option]] = {
+        "source": Option("", "A video or bag, played to `image`, or a pose recording or bag of poses, to `bodies`."),
+        "topic": Option("", "Which of a bag's topics, if it has several."),
+        "speed": Option(1.0, "Times real time. 0 is as fast as possible."),
+        "lossless": Option(False, "Wait for the nodes before the first frame, and after each."),
+        "loop": Option(False, "Start again at the end, which sends time backwards."),
+        "clock": Option(False, "Publish the source's time on /clock."),
+        "frame_id": Option(OPTICAL_FRAME, "The frame that the headers name."),
+    }
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("player", **options)
+        self._values = declare(self, self.OPTIONS, read_only=True)
+        if not self._values["source"] or not self._values["speed"] >= 0:
+            raise GestureSpottingError("give a source, and a speed of 0 or more: player --ros-args -p source:=FILE")
+        self._outputs: dict[str, Any] = {}
+        self._lens: Intrinsics | None = None
+        self._level = quaternion(LEVEL_FROM_OPTICAL)
+        self._header = Header()
+        self._done, self._stopping = threading.Event(), threading.Event()
+        self._thread = ThreadPoolExecutor(1)
+        if self._values["clock"]:
+            self._outputs["clock"] = self.create_publisher(Clock, "/clock", NEWEST)
+        if self._values["lossless"]:
+            self.create_subscription(Header, "frame_done", self._on_receipt, STREAM)
+            self._audience = Audience(self)  # second, so that a node that reaches it has found `frame_done` too
+
+    def autostart(self) -> None:
+        def finish() -> None:
+            playing.result()
+            raise SystemExit(0)
+
+        executor = self.executor
+        playing = self._thread.submit(self._play_all)
+        playing.add_done_callback(lambda _: self._stopping.is_set() or executor.create_task(finish))
+
+    def destroy_node(self) -> None:
+        self._stopping.set()
+        self._done.set()
+        self._thread.shutdown()
+        super().destroy_node()
+
+    def _on_receipt(self, header: Header) -> None:
+        if header == self._header:
+            self._done.set()
+
+    def _play_all(self) -> None:
+        source = Path(self._values["source"]).expanduser()
+        while self._play(read_shots_or_frames(source, self._values["topic"] or None)) and self._values["loop"]:
+            pass
+        for output in self._outputs.values():
+            output.wait_for_all_acked(Duration(seconds=1))
+
+    def _play(self, items: Iterable[Shot | Frame]) -> bool:
+        """False if there was nothing to play, or the node is stopping."""
+        speed, previous, due = self._values["speed"], None, 0.0
+        for item in items:
+            if not self._outputs.keys() & {"image", "bodies"}:
+                self._connect(isinstance(item, Shot))
+            step = 0.0 if previous is None or not speed else max(item.time - previous, 0.0) / speed
+            previous, due = item.time, max(due + step, time.monotonic())
+            if self._stopping.wait(due - time.monotonic()):
+                return False
+            self._publish(item)
+        return previous is not None
+
+    def _connect(self, images: bool) -> None:
+        kinds = {"image": Image, "camera_info": CameraInfo} if images else {"bodies": Bodies}
+        self._outputs |= {topic: self.create_publisher(kind, topic, STREAM) for topic, kind in kinds.items()}
+        if not self._values["lossless"]:
+            self._stopping.wait(SETTLE)
+        elif not self._wait_until(lambda: not self._without_node(images), PATIENCE):
+            raise GestureSpottingError(
+                f"lossless play needs the nodes, but none is active on {self._without_node(images)[0]}"
+            )
+        else:
+            # A subscriber whose QoS does not fit is never found, and must not hold up the rest for long.
+            self._wait_until(lambda: self._is_connected(images), 10.0)
+
+    def _wait_until(self, condition: Callable[[], bool], timeout: float) -> bool:
+        deadline = time.monotonic() + timeout
+        while not (condition() or self._stopping.wait(0.05)):
+            if time.monotonic() > deadline:
+                return False
+        return True
+
+    def _is_connected(self, images: bool) -> bool:
+        ours = self._outputs["image" if images else "bodies"]
+        theirs = ("bodies", "features", "gestures") if images else ("features", "gestures")
+        is_heard = ours.get_subscription_count() >= self.count_subscribers(ours.topic_name)
+        return is_heard and all(map(self._audience.is_complete, theirs))
+
+    def _without_node(self, images: bool) -> list[str]:
+        """The topics to which no stage of the pipeline listens yet."""
+        stages = {info.node_name for info in self.get_publishers_info_by_topic(self.resolve_topic_name("frame_done"))}
+        topics = map(self.resolve_topic_name, ("image", "bodies", "features") if images else ("bodies", "features"))
+        return [t for t in topics if not any(i.node_name in stages for i in self.get_subscriptions_info_by_topic(t))]
+
+    def _publish(self, item: Shot | Frame) -> None:
+        self._header = header = Header(stamp=stamp(item.time), frame_id=self._values["frame_id"])
+        if self._values["clock"]:
+            self._outputs["clock"].publish(Clock(clock=header.stamp))
+        if isinstance(item, Frame):
+            self._outputs["bodies"].publish(bodies_message(header, self._level, item))
+        else:
+            try:
+                message = image_message(header, item.image())
+            except GestureSpottingError as error:
+                self.get_logger().warning(f"dropped an image: {error}", throttle_duration_sec=10.0)
+                return
+            self._publish_lens(header, item.lens)
+            self._outputs["image"].publish(message)
+        if self._values["lossless"]:
+            if not (self._stopping.is_set() or self._done.wait(PATIENCE)):
+                raise GestureSpottingError(f"the nodes never finished the frame at {item.time:.2f} s: see /diagnostics")
+            self._done.clear()
+
+    def _publish_lens(self, header: Header, lens: Intrinsics | None) -> None:
+        if lens:
+            self._outputs["camera_info"].publish(camera_info_message(header, lens))
+        if lens != self._lens and self._values["lossless"]:
+            self._stopping.wait(0.2)  # or the image might overtake its calibration
+        self._lens = lens

@@ -1,0 +1,1 @@
+"""The spotter node and its services."""

@@ -1,0 +1,90 @@
+"""The fingers of a lifted hand, from MediaPipe's hand network."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gesture_spotting.body import MIN_VISIBILITY, Floats
+from gesture_spotting.geometry.camera import Image
+from gesture_spotting.pose.change import LONGEST_REUSE, changes, thumbnail
+from gesture_spotting.pose.networks import weights
+from gesture_spotting.pose.networks.crops import Crop
+from gesture_spotting.pose.networks.runtime import Network
+from gesture_spotting.pose.settings import PoseSettings
+from gesture_spotting.pose.sighting import PARTS, Sighting
+
+FINGER_LANDMARKS = {
+    "thumb_tip": 4,
+    "index_base": 5,
+    "index_tip": 8,
+    "middle_tip": 12,
+    "pinky_base": 17,
+    "pinky_tip": 20,
+}
+FRAMING = 0.3  # metres across the crop; the body's scale is far steadier than the size of a hand ten pixels wide
+MIN_SCALE = 70  # pixels a metre, below which a hand is a blur
+LONGEST_WAIT = 0.15  # seconds for which a hand's shape stands while the other hand is read
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    time: float
+    crop: Crop
+    looks: Image
+    pixels: Floats  # (21, 2)
+    offsets: Floats  # (21, 3) metres from the wrist: x right, y down, z away
+    presence: float  # the probability that the crop held a hand
+
+
+type Hands = list[Hand | None]  # left, right
+
+
+class HandReader:
+    def __init__(self, settings: PoseSettings) -> None:
+        self._network = Network(weights.HAND, settings, outputs=(0, 1, 3))
+
+    def read(self, time: float, image: Image, sighting: Sighting, previous: Hands) -> Hands:
+        """Both hands, each None if it hangs down or is out of view. Two that move take turns on the network."""
+        lifted = [side for side in (0, 1) if _is_worth_reading(sighting, side)]
+        hands = [hand if side in lifted else None for side, hand in enumerate(previous)]
+        ages = [time - hand.time if hand else math.inf for hand in hands]
+        is_busy = False
+        for side in sorted(lifted, key=lambda side: -ages[side]):
+            hand = hands[side]
+            can_wait = is_busy and ages[side] < LONGEST_WAIT
+            if hand is None or not (can_wait or (ages[side] <= LONGEST_REUSE and _is_unchanged(hand, image))):
+                hands[side], is_busy = self._estimate(time, image, _frame(sighting, side, hand)), True
+        return hands
+
+    def _estimate(self, time: float, image: Image, crop: Crop) -> Hand:
+        size = self._network.size
+        landmarks, presence, world = self._network(crop.cut(image, size))
+        pixels, world = crop.to_image(landmarks.reshape(-1, 3)[:, :2], size), crop.turn_back(world.reshape(-1, 3))
+        return Hand(time, crop, _looks(image, crop), pixels, world - world[0], float(presence[0]))
+
+
+def _is_worth_reading(sighting: Sighting, side: int) -> bool:
+    in_view = sighting.visibility[PARTS["wrist"][side]] >= MIN_VISIBILITY
+    return bool(in_view and sighting.scale >= MIN_SCALE and sighting.is_lifted(side))
+
+
+def _frame(sighting: Sighting, side: int, previous: Hand | None) -> Crop:
+    """The square around a hand. One that has not gone far is framed better by its own last landmarks."""
+    wrist, index, pinky = (sighting.pixels[PARTS[part][side]] for part in ("wrist", "index", "pinky"))
+    centre, size = (2 * index + pinky) / 3, FRAMING * sighting.scale
+    if previous and previous.presence > 0.4:
+        knuckles = previous.pixels[[5, 9, 13]].mean(axis=0)
+        if np.linalg.norm(knuckles - centre) < size / 3:
+            # Held out toward a near camera, a hand looks much larger than the body's scale says.
+            size = float(np.clip(1.7 * np.ptp(previous.pixels, axis=0).max(), size, 1.5 * size))
+            return Crop.toward((centre + knuckles) / 2, knuckles - previous.pixels[0], size)
+    return Crop.toward(centre, centre - wrist, size)
+
+
+def _is_unchanged(hand: Hand, image: Image) -> bool:
+    return not changes(hand.looks, _looks(image, hand.crop)).any()
+
+
+def _looks(image: Image, crop: Crop) -> Image:
+    return thumbnail(crop.cut(image, 32), 16, 16)

@@ -1,0 +1,1 @@
+"""More training motion than was recorded."""

@@ -1,0 +1,1 @@
+"""Finding the performances in recordings, and what they say about each gesture."""

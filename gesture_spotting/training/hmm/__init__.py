@@ -1,0 +1,1 @@
+"""The paper's steps: discrete HMMs, eigengestures and the transition model."""

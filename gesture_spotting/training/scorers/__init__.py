@@ -1,0 +1,1 @@
+"""Training the neural networks that score the HMM states."""

@@ -1,0 +1,130 @@
+"""Fitting the state network by gradient descent."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gesture_spotting.body import Bools, Floats, Ints
+from gesture_spotting.model.scorers import TAPS, Inputs, StateNetwork, taps
+from gesture_spotting.training.scorers.targets import TRANSITION
+
+DILATIONS = (1, 2, 4, 8)  # together they reach two seconds back
+WIDTH = 64
+
+_DROPOUT = 0.2
+_DECAY = 0.2
+_NAMING = 2.0  # the loss for the wrong gesture, on top of that for the wrong state, since phases have no sharp edges
+# A gesture's probability is spread over its states, and the transition model's is not. This evens the contest.
+_TRANSITION_HANDICAP = 1.5
+
+
+class Learner:
+    """One member's weights, and the running moments of their gradients.
+
+    The hidden layers take orthogonalised steps (Muon), which need about half as many as Adam's. The rest take Adam's.
+    """
+
+    def __init__(self, view: Bools, gesture_of: Ints, rng: np.random.Generator) -> None:
+        """`view` marks the committee's inputs that this member is given, and `gesture_of` is each state's gesture."""
+        self.view = view
+        shapes = [(int(view.sum()), WIDTH), *[(TAPS * WIDTH, WIDTH)] * len(DILATIONS), (WIDTH, len(gesture_of))]
+        gains = [1.0, *[0.5] * len(DILATIONS), 0.1]
+        self.weights: list[Floats] = [
+            rng.standard_normal(shape, np.float32) * np.float32(gain / np.sqrt(shape[0]))
+            for shape, gain in zip(shapes, gains, strict=True)
+        ]
+        self.biases: list[Floats] = [np.zeros((1, shape[1]), np.float32) for shape in shapes]
+        self._moments = [(np.zeros_like(values), np.zeros_like(values)) for values in self.weights + self.biases]
+        self._same_gesture = (gesture_of[:, None] == gesture_of).astype(np.float32)
+        self._rng, self._steps = rng, 0
+
+    def resume(self, network: StateNetwork, member: int) -> None:
+        """Start from the hidden layers of a member of that committee."""
+        self.weights[:-1] = [layer[member].copy() for layer in network.weights[:-1]]
+        self.weights[0] = self.weights[0][self.view]
+        self.biases[:-1] = [layer[member].copy() for layer in network.biases[:-1]]
+
+    def spread_weights(self) -> list[Floats]:
+        """Its weights, with zeros for the inputs outside its view."""
+        first = np.zeros((len(self.view), WIDTH), self.weights[0].dtype)
+        first[self.view] = self.weights[0]
+        return [first, *self.weights[1:]]
+
+    def step(self, inputs: Floats, targets: Ints, rate: float) -> None:
+        """Learn from sequences side by side: the inputs in its view (T, B, I) and states (T, B)."""
+        kept = (self._rng.random(inputs.shape[1:], np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
+        _, gradients = self.gradients(inputs * kept, targets)
+        self._steps += 1
+        for index, (values, gradient) in enumerate(zip(self.weights + self.biases, gradients, strict=True)):
+            mean, square = self._moments[index]
+            mean += 0.1 * (gradient - mean)
+            values *= 1 - rate * _DECAY
+            if index < len(self.weights) - 1:
+                values -= 0.4 * rate * len(values) ** 0.5 * _orthogonal(mean)
+            else:
+                square += 0.02 * (gradient * gradient - square)
+                pace = rate * (1 - 0.98**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+                values -= pace * mean / (np.sqrt(square) + 1e-7)
+
+    def gradients(self, inputs: Floats, targets: Ints) -> tuple[float, list[Floats]]:
+        """The mean loss, and its gradient for the weights and then the biases."""
+        # Rows run through the batch and then through time, so a tick back is `batch` rows back.
+        batch, count = targets.shape[1], targets.size
+        read = [inputs.reshape(count, -1)]
+        hidden = np.maximum(read[0] @ self.weights[0] + self.biases[0], 0)
+        fired = [hidden > 0]
+        for layer, dilation in enumerate(DILATIONS, start=1):
+            silence = np.zeros(((TAPS - 1) * dilation * batch, WIDTH), hidden.dtype)
+            read.append(taps(np.concatenate([silence, hidden]), dilation * batch))
+            found = read[-1] @ self.weights[layer]
+            found += self.biases[layer]
+            fired.append(found > 0)
+            found *= fired[-1]
+            hidden += found
+        loss, error = self._loss(hidden @ self.weights[-1] + self.biases[-1], targets.ravel())
+
+        rows = np.ones((1, count), np.float32)  # a product with this sums them several times faster than `sum`
+        weights, biases = [hidden.T @ error], [rows @ error]
+        carried = error @ self.weights[-1].T
+        for layer in range(len(DILATIONS), -1, -1):
+            error = carried * fired[layer]
+            weights.insert(0, read[layer].T @ error)
+            biases.insert(0, rows @ error)
+            for tap, matrix in enumerate(np.split(self.weights[layer], TAPS) if layer else []):
+                back = (TAPS - 1 - tap) * DILATIONS[layer - 1] * batch
+                carried[: count - back] += error[back:] @ matrix.T
+        return loss, weights + biases
+
+    def _loss(self, log_odds: Floats, targets: Ints) -> tuple[float, Floats]:
+        """The mean cross-entropy of the state and of its gesture, and its gradient for the log odds (N, S)."""
+        # Numbers smaller than the floor are subnormal by the end, and slow.
+        posteriors = np.exp(np.maximum(log_odds - log_odds.max(axis=1, keepdims=True), -25))
+        posteriors /= posteriors.sum(axis=1, keepdims=True)
+        own = posteriors * self._same_gesture[targets]
+        named, right = own.sum(axis=1, keepdims=True), (np.arange(len(targets)), targets)
+        error = (1 + _NAMING) * posteriors - own * (_NAMING / named)
+        error[right] -= 1
+        return float(-np.log(posteriors[right]).mean() - _NAMING * np.log(named).mean()), error / len(targets)
+
+
+def committee(learners: Sequence[Learner], inputs: Inputs) -> StateNetwork:
+    """A copy of their weights, rounded to half precision, which halves the file."""
+    weights, biases = (
+        [np.array(layer, np.float16).astype(np.float32) for layer in zip(*members, strict=True)]
+        for members in ([each.spread_weights() for each in learners], [each.biases for each in learners])
+    )
+    biases[-1][..., TRANSITION] -= _TRANSITION_HANDICAP
+    return StateNetwork(inputs, tuple(weights), tuple(biases), DILATIONS)
+
+
+def _orthogonal(matrix: Floats) -> Floats:
+    """The matrix with its singular values brought near one, by Newton-Schulz steps on its Gram matrix."""
+    gram = matrix.T @ matrix
+    scale = np.float32(np.sqrt(np.linalg.norm(gram)) + 1e-12)
+    gram /= scale * scale
+    identity = np.eye(len(gram), dtype=gram.dtype)
+    product = identity / scale
+    for _ in range(3):
+        factor = 3.4445 * identity - 4.775 * gram + 2.0315 * gram @ gram
+        product, gram = product @ factor, factor @ gram @ factor
+    return np.asarray(matrix @ product)
