@@ -77,7 +77,8 @@ class Pilot:
 def main() -> None:
     # Without rclpy's signal handlers, the last command can still be sent.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (signal.SIGINT, signal.SIGTERM):  # a shell's background job starts with SIGINT ignored
+        signal.signal(number, signal.default_int_handler)
     node, pilot = Node("follow_gestures"), Pilot()
     commands = node.create_publisher(Twist, "cmd_vel", 1)
     node.create_subscription(Gesture, "gestures", lambda m: pilot.on_gesture(m, time.monotonic()), 10)

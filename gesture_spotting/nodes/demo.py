@@ -14,7 +14,6 @@ from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.messages import seconds
 from gesture_spotting.nodes.common.topics import STREAM
 from gesture_spotting.nodes.dds import isolate
-from gesture_spotting.nodes.player.audience import Audience
 from gesture_spotting.nodes.processes import running
 
 
@@ -32,11 +31,9 @@ def listen_to_nodes(executables: Mapping[str, Mapping[str, object]]) -> Iterator
         stack.callback(node.destroy_node)
         heard: list[Gesture] = []
         node.create_subscription(Gesture, "gestures", heard.append, STREAM)
-        audience, waiting, processes = Audience(node), dict(executables), {}
+        processes = {name: stack.enter_context(running(name, namespace, p)) for name, p in executables.items()}
         ended: dict[str, int] = {}
         while True:
-            for name in [name for name in waiting if name != "player" or audience.is_complete("gestures")]:
-                processes[name] = stack.enter_context(running(name, namespace, waiting.pop(name)))
             _spin_for(node, 0.2)
             while heard:
                 gesture = heard.pop(0)

@@ -31,7 +31,7 @@ if find_spec("rclpy"):
     from gesture_spotting.geometry.camera import LEVEL_FROM_OPTICAL
     from gesture_spotting.nodes.common import convert
 else:
-    collect_ignore_glob = ["test_*.py"]
+    collect_ignore_glob = ["test_*.py", "*/test_*.py"]
 
 NUMBERS = itertools.count()
 
@@ -45,12 +45,12 @@ class Bench:
         self.executor = SingleThreadedExecutor()
         cleanup.callback(self.executor.shutdown)
         self.probe = self._add(rclpy.create_node("probe", namespace=self.namespace))
-        self.receipts = self.listen(Header, "frame_done")
+        self.finished = self.listen(Header, "frame_done")
         self._diagnostics = self.listen(DiagnosticArray, "/diagnostics")
         self._bodies = None
 
     def node(self, stage, *, under="", **parameters):
-        kind = getattr(import_module(f"gesture_spotting.nodes.{stage}"), f"{stage.title()}Node")
+        kind = getattr(import_module(f"gesture_spotting.nodes.{stage}.node"), f"{stage.title()}Node")
         overrides = [Parameter(name, value=value) for name, value in parameters.items()]
         node = self._add(kind(namespace=self.namespace + under, parameter_overrides=overrides))
         node.autostart()
@@ -92,9 +92,9 @@ class Bench:
 
     def send(self, publisher, message):
         """Publish a frame, and wait until the nodes have finished with it."""
-        count = len(self.receipts)
+        count = len(self.finished)
         publisher.publish(message)
-        self.until(lambda: len(self.receipts) > count)
+        self.until(lambda: len(self.finished) > count)
 
     def play(self, frames, offset=0.0):
         self._bodies = self._bodies or self.publisher(Bodies, "bodies")
@@ -157,6 +157,8 @@ class Bench:
 @pytest.fixture(scope="session")
 def ros(tmp_path_factory):
     isolate()
+    # In a shell's background job SIGINT is ignored, and the processes that the tests end with it would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     os.environ["ROS_LOG_DIR"] = str(tmp_path_factory.mktemp("ros_log"))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     yield

@@ -62,7 +62,8 @@ def test_an_unknown_position_moves_nothing():
 
 
 def test_the_node_moves_and_then_stops_when_its_input_goes_quiet(bench):
-    bench.run(sys.executable, EXAMPLE, "--ros-args", "-r", f"__ns:={bench.namespace}")
+    ignoring_sigint = ("sh", "-c", 'trap "" INT; exec "$@"', "sh")  # as a shell's background job does
+    bench.run(*ignoring_sigint, sys.executable, EXAMPLE, "--ros-args", "-r", f"__ns:={bench.namespace}")
     commands = bench.listen(Twist, "cmd_vel")
     gestures, activities = bench.publisher(Gesture, "gestures"), bench.publisher(Activities, "activities")
 

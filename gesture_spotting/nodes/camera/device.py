@@ -25,7 +25,7 @@ class Device:
         node.while_active.callback(self._camera.close)
         node.every(1.0, lambda: reading.done() and reading.result())
 
-    def why_quiet(self) -> str:
+    def explain_silence(self) -> str:
         path = self._camera.path
         cause = "is it in use, and are you in the group `video`?" if path.exists() else "it is not plugged in"
         return f"the camera {path} gives no images: {cause}"

@@ -15,12 +15,12 @@ from gesture_spotting.geometry.camera import Image
 from gesture_spotting.io.messages import seconds
 from gesture_spotting.nodes.camera.device import Device
 from gesture_spotting.nodes.camera.image_topic import ImageTopic
-from gesture_spotting.nodes.camera.newest import NewestOnly
+from gesture_spotting.nodes.camera.worker import LatestOnlyWorker
 from gesture_spotting.nodes.common.convert import bodies_message, quaternion
 from gesture_spotting.nodes.common.parameters import Option, Values
 from gesture_spotting.nodes.common.stage import AUTOSTART, Stage
 from gesture_spotting.nodes.common.topics import OPTICAL_FRAME
-from gesture_spotting.nodes.common.views import AnnotatedImage
+from gesture_spotting.nodes.common.visualisation import AnnotatedImage
 from gesture_spotting.pose import Intrinsics, PoseSettings, PoseTracker
 
 _POSE = {
@@ -40,7 +40,7 @@ _POSE = {
 
 
 @dataclass(frozen=True)
-class Arrival:
+class PendingImage:
     """An image that is decoded only if it is used."""
 
     header: Header
@@ -61,7 +61,7 @@ class CameraNode(Stage):
         super().__init__("camera_node", Bodies, "bodies", **options)
         self._annotated = AnnotatedImage(self)
 
-    def adjust(self, values: Values) -> None:
+    def apply_parameters(self, values: Values) -> None:
         weights = Path(values["weights"]).expanduser() if values["weights"] else None
         pose = {name: values[name] for name in _POSE}
         self._settings = PoseSettings(**pose, device=values["inference_device"], weights=weights)
@@ -72,13 +72,13 @@ class CameraNode(Stage):
 
     def start(self) -> None:
         self._lens: Intrinsics | None = None
-        self._worker = NewestOnly(self.process_or_drop)
+        self._worker = LatestOnlyWorker(self.process_or_drop)
         self.while_active.callback(self._worker.close)
         self._annotated.start()
         self.subscribe(CameraInfo, "camera_info", self._on_camera_info, qos_profile_sensor_data)
         self._input = Device(self, self._on_image) if self.values["device"] else ImageTopic(self, self._on_image)
 
-    def process(self, message: Arrival) -> None:
+    def process(self, message: PendingImage) -> None:
         time = seconds(message.header.stamp)
         if self._tracker.wants(time) and (frame := self._tracker.update(time, image := message.image(), self._lens)):
             self.output.publish(bodies_message(message.header, self._level, frame))
@@ -87,15 +87,15 @@ class CameraNode(Stage):
         else:
             self.done_with(message.header)
 
-    def why_quiet(self) -> str:
-        return self._input.why_quiet()
+    def explain_silence(self) -> str:
+        return self._input.explain_silence()
 
     def details(self) -> dict[str, object]:
         return super().details() | {"lens": "camera_info" if self._lens else "assumed field of view"}
 
     def _on_image(self, header: Header, image: Callable[[], Image]) -> None:
         self.health.received(seconds(header.stamp))
-        if overtaken := self._worker.offer(Arrival(header, image)):
+        if overtaken := self._worker.offer(PendingImage(header, image)):
             self.health.overtaken()
             self.done_with(overtaken.header)
 

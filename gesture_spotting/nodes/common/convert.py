@@ -25,6 +25,7 @@ from gesture_spotting.spotting import Activity, Gesture
 
 
 def stamp(time: float) -> Time:
+    """A time in seconds, to the nearest nanosecond."""
     if not abs(time) < 2**31 - 1:
         raise GestureSpottingError(f"a stamp cannot hold {time} seconds")
     whole = math.floor(time)
@@ -33,6 +34,7 @@ def stamp(time: float) -> Time:
 
 
 def quaternion(rotation: Floats) -> Quaternion:
+    """The quaternion of a (3, 3) rotation matrix."""
     half_turn = cv2.Rodrigues(rotation)[0].ravel() / 2
     angle = np.linalg.norm(half_turn)
     x, y, z, w = np.append(half_turn * np.sinc(angle / np.pi), np.cos(angle)).round(12).tolist()
@@ -57,6 +59,7 @@ def camera_info_message(header: Header, lens: Intrinsics) -> CameraInfo:
 
 
 def bodies_message(header: Header, level: Quaternion, frame: Frame) -> msg.Bodies:
+    """`level` turns vectors of the header's frame into the level axes that `frame` uses."""
     message = msg.Bodies(header=header, level=level, joint_names=JOINTS)
     rotation = level_of(message)
     message.bodies = [

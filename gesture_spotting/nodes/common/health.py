@@ -6,11 +6,13 @@ from collections.abc import Mapping
 
 from diagnostic_msgs.msg import DiagnosticStatus, KeyValue
 
-QUIET_AFTER = 2.0  # seconds
+SILENCE_TIMEOUT = 2.0  # seconds
 STARTING_TIME = 10.0  # seconds that the other nodes may need before their first frame
 
 
 class Health:
+    """Counts frames by their fate. Stamps and ages are in seconds."""
+
     def __init__(self) -> None:
         self._totals: Counter[str] = Counter()
         self._reported: Counter[str] = Counter()
@@ -42,12 +44,12 @@ class Health:
         self._totals["refused"] += 1
         self._fault = fault
 
-    def report(self, why_quiet: str, details: Mapping[str, object]) -> DiagnosticStatus:
+    def report(self, explain_silence: str, details: Mapping[str, object]) -> DiagnosticStatus:
         """The state of things since the previous report."""
         now, totals = time.monotonic(), self._totals.copy()
         recent, period = totals - self._reported, max(now - self._report_time, 1e-3)
         self._reported, self._report_time = totals, now
-        level, message = self._verdict(recent, why_quiet if now - self._arrival > QUIET_AFTER else "")
+        level, message = self._summary(recent, explain_silence if now - self._arrival > SILENCE_TIMEOUT else "")
         values = {
             "input rate (Hz)": f"{recent['received'] / period:.1f}",
             "output rate (Hz)": f"{recent['published'] / period:.1f}",
@@ -61,7 +63,7 @@ class Health:
         pairs = [KeyValue(key=key, value=str(value)) for key, value in values.items()]
         return DiagnosticStatus(level=level, message=message, values=pairs)
 
-    def _verdict(self, recent: Counter[str], silence: str) -> tuple[bytes, str]:
+    def _summary(self, recent: Counter[str], silence: str) -> tuple[bytes, str]:
         if silence:
             return DiagnosticStatus.ERROR, silence
         if recent["refused"]:

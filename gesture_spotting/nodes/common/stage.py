@@ -36,10 +36,10 @@ class Stage(LifecycleNode):
         self.steady_clock = Clock(clock_type=ClockType.STEADY_TIME)  # goes on when simulated time stops
         self.output = self.create_publisher(kind, topic, STREAM)
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", STREAM)
-        self._receipts = self.create_publisher(Header, "frame_done", STREAM)
+        self._frame_done = self.create_publisher(Header, "frame_done", STREAM)
         self.add_on_set_parameters_callback(self._on_parameters)
 
-    def adjust(self, values: Values) -> None:
+    def apply_parameters(self, values: Values) -> None:
         """Take these parameter values, or raise GestureSpottingError."""
 
     def load(self) -> None:
@@ -54,17 +54,13 @@ class Stage(LifecycleNode):
         """Do this stage's work on one frame."""
         raise NotImplementedError
 
-    def why_quiet(self) -> str:
+    def explain_silence(self) -> str:
         """The likely cause, should no frames be arriving."""
         raise NotImplementedError
 
     def details(self) -> dict[str, object]:
         """This stage's own lines in /diagnostics."""
-        return {
-            "people": self.people,
-            "output": self.output.topic_name,
-            "subscribers": self.output.get_subscription_count(),
-        }
+        return {"people": self.people, "subscribers": self.output.get_subscription_count()}
 
     def autostart(self) -> None:
         transitions = (self.trigger_configure, self.trigger_activate) if self.values["autostart"] else ()
@@ -99,9 +95,11 @@ class Stage(LifecycleNode):
     on_shutdown = on_cleanup
 
     def subscribe(self, kind: type, topic: str, callback: Callable[[Any], object], qos: QoSProfile = STREAM) -> None:
+        """Subscribe until the node is deactivated."""
         self.while_active.callback(self.destroy_subscription, self.create_subscription(kind, topic, callback, qos))
 
     def every(self, period: float, callback: Callable[[], object]) -> None:
+        """Call back every `period` seconds of real time, until the node is deactivated."""
         timer = self.create_timer(period, callback, clock=self.steady_clock)
         self.while_active.callback(self.destroy_timer, timer)
 
@@ -118,13 +116,14 @@ class Stage(LifecycleNode):
             self.done_with(message.header)
 
     def published(self, header: Header, people: int) -> None:
+        """Count a frame whose result has been sent."""
         self.people = people
         self.health.published(self.get_clock().now().nanoseconds / 1e9 - seconds(header.stamp))
 
     def done_with(self, header: Header) -> None:
         """Tell a lossless player, if there is one, that this frame goes no further."""
-        if self._receipts.get_subscription_count():
-            self._receipts.publish(header)
+        if self._frame_done.get_subscription_count():
+            self._frame_done.publish(header)
 
     def silence_on(self, topic: str, publisher: str) -> str:
         name = self.resolve_topic_name(topic)
@@ -134,7 +133,7 @@ class Stage(LifecycleNode):
 
     def _attempt(self, step: Callable[[], None]) -> TransitionCallbackReturn:
         try:
-            self.adjust(self.values)
+            self.apply_parameters(self.values)
             step()
         except Exception as error:  # rclpy would swallow it without a word
             self.get_logger().error(str(error) if isinstance(error, GestureSpottingError) else repr(error))
@@ -150,14 +149,14 @@ class Stage(LifecycleNode):
             for name, value in changes.items():
                 if self.configured and not self.OPTIONS[name].live and value != self.values[name]:
                     raise GestureSpottingError(f"{name} is read on `configure`: deactivate and clean up the node first")
-            self.adjust(values := {**self.values, **changes})
+            self.apply_parameters(values := {**self.values, **changes})
         except GestureSpottingError as error:
             return SetParametersResult(successful=False, reason=str(error))
         self.values = values
         return SetParametersResult(successful=True)
 
     def _report(self) -> None:
-        status = self.health.report(self.why_quiet(), self.details())
+        status = self.health.report(self.explain_silence(), self.details())
         status.name, status.hardware_id = self.get_fully_qualified_name().lstrip("/"), self.get_namespace()
         self._diagnostics.publish(
             DiagnosticArray(header=Header(stamp=self.get_clock().now().to_msg()), status=[status])

@@ -9,9 +9,9 @@ from gesture_spotting.features import FeatureExtractor
 from gesture_spotting.io.messages import frame_of
 from gesture_spotting.nodes.common.convert import features_message
 from gesture_spotting.nodes.common.parameters import Option
-from gesture_spotting.nodes.common.running_model import MODEL, RunningModel
+from gesture_spotting.nodes.common.shared_model import MODEL, SharedModel
 from gesture_spotting.nodes.common.stage import AUTOSTART, Stage
-from gesture_spotting.nodes.common.views import Markers
+from gesture_spotting.nodes.common.visualisation import Markers
 
 
 class FeatureNode(Stage):
@@ -20,27 +20,27 @@ class FeatureNode(Stage):
     def __init__(self, **options: Any) -> None:
         super().__init__("feature_node", Features, "features", **options)
         self._markers = Markers(self)
-        self._running = RunningModel(self)
+        self._shared = SharedModel(self)
 
     def load(self) -> None:
-        self._running.load()
+        self._shared.load()
 
     def start(self) -> None:
-        self._extractor = FeatureExtractor(self._running.model.codebook)
-        self._running.follow(any_origin=True)
+        self._extractor = FeatureExtractor(self._shared.model.codebook)
+        self._shared.follow(any_origin=True)
         self._markers.start()
         self.subscribe(Bodies, "bodies", self.receive)
 
     def process(self, message: Bodies) -> None:
-        if (codebook := self._running.model.codebook).fingerprint != self._extractor.codebook.fingerprint:
+        if (codebook := self._shared.model.codebook).fingerprint != self._extractor.codebook.fingerprint:
             self._extractor = FeatureExtractor(codebook)
         frame = frame_of(message)
         self.output.publish(features_message(message, self._extractor.update(frame)))
         self.published(message.header, len(frame.bodies))
         self._markers.show(message, frame)
 
-    def why_quiet(self) -> str:
+    def explain_silence(self) -> str:
         return self.silence_on("bodies", "the camera node")
 
     def details(self) -> dict[str, object]:
-        return super().details() | self._running.details()
+        return super().details() | self._shared.details()

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, ClassVar
@@ -22,13 +22,14 @@ from gesture_spotting.io.sources import read_shots_or_frames
 from gesture_spotting.nodes.common.convert import bodies_message, camera_info_message, image_message, quaternion, stamp
 from gesture_spotting.nodes.common.parameters import Option, declare
 from gesture_spotting.nodes.common.topics import NEWEST, OPTICAL_FRAME, STREAM
-from gesture_spotting.nodes.player.audience import Audience
 
-SETTLE = 1.0  # seconds for subscribers to be found, when play is not lossless
-PATIENCE = 60.0  # seconds that lossless play waits for the nodes
+DISCOVERY_TIME = 1.0  # seconds for publishers to match the subscribers that the graph shows
+TIMEOUT = 60.0  # seconds that lossless play waits for the nodes
 
 
 class Player(Node):
+    """Plays in a thread of its own, and ends the process with its source."""
+
     OPTIONS: ClassVar[Mapping[str, Option]] = {
         "source": Option("", "A video or bag, played to `image`, or a pose recording or bag of poses, to `bodies`."),
         "topic": Option("", "Which of a bag's topics, if it has several."),
@@ -53,8 +54,7 @@ class Player(Node):
         if self._values["clock"]:
             self._outputs["clock"] = self.create_publisher(Clock, "/clock", NEWEST)
         if self._values["lossless"]:
-            self.create_subscription(Header, "frame_done", self._on_receipt, STREAM)
-            self._audience = Audience(self)  # second, so that a node that reaches it has found `frame_done` too
+            self.create_subscription(Header, "frame_done", self._on_frame_done, STREAM)
 
     def autostart(self) -> None:
         def finish() -> None:
@@ -71,7 +71,7 @@ class Player(Node):
         self._thread.shutdown()
         super().destroy_node()
 
-    def _on_receipt(self, header: Header) -> None:
+    def _on_frame_done(self, header: Header) -> None:
         if header == self._header:
             self._done.set()
 
@@ -98,31 +98,14 @@ class Player(Node):
     def _connect(self, images: bool) -> None:
         kinds = {"image": Image, "camera_info": CameraInfo} if images else {"bodies": Bodies}
         self._outputs |= {topic: self.create_publisher(kind, topic, STREAM) for topic, kind in kinds.items()}
-        if not self._values["lossless"]:
-            self._stopping.wait(SETTLE)
-        elif not self._wait_until(lambda: not self._without_node(images), PATIENCE):
-            raise GestureSpottingError(
-                f"lossless play needs the nodes, but none is active on {self._without_node(images)[0]}"
-            )
-        else:
-            # A subscriber whose QoS does not fit is never found, and must not hold up the rest for long.
-            self._wait_until(lambda: self._is_connected(images), 10.0)
-
-    def _wait_until(self, condition: Callable[[], bool], timeout: float) -> bool:
-        deadline = time.monotonic() + timeout
-        while not (condition() or self._stopping.wait(0.05)):
+        deadline = time.monotonic() + TIMEOUT
+        while self._values["lossless"] and (unheard := self._without_node(images)) and not self._stopping.wait(0.05):
             if time.monotonic() > deadline:
-                return False
-        return True
-
-    def _is_connected(self, images: bool) -> bool:
-        ours = self._outputs["image" if images else "bodies"]
-        theirs = ("bodies", "features", "gestures") if images else ("features", "gestures")
-        is_heard = ours.get_subscription_count() >= self.count_subscribers(ours.topic_name)
-        return is_heard and all(map(self._audience.is_complete, theirs))
+                raise GestureSpottingError(f"lossless play needs the nodes, but none is active on {unheard[0]}")
+        self._stopping.wait(DISCOVERY_TIME)
 
     def _without_node(self, images: bool) -> list[str]:
-        """The topics to which no stage of the pipeline listens yet."""
+        """The topics to which no stage of the pipeline listens yet. A stage subscribes only while it is active."""
         stages = {info.node_name for info in self.get_publishers_info_by_topic(self.resolve_topic_name("frame_done"))}
         topics = map(self.resolve_topic_name, ("image", "bodies", "features") if images else ("bodies", "features"))
         return [t for t in topics if not any(i.node_name in stages for i in self.get_subscriptions_info_by_topic(t))]
@@ -142,7 +125,7 @@ class Player(Node):
             self._publish_lens(header, item.lens)
             self._outputs["image"].publish(message)
         if self._values["lossless"]:
-            if not (self._stopping.is_set() or self._done.wait(PATIENCE)):
+            if not (self._stopping.is_set() or self._done.wait(TIMEOUT)):
                 raise GestureSpottingError(f"the nodes never finished the frame at {item.time:.2f} s: see /diagnostics")
             self._done.clear()
 

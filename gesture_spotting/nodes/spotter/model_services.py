@@ -14,20 +14,20 @@ from gesture_spotting.atomic import replacing
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.labels import gesture_name
 from gesture_spotting.nodes.common.parameters import Option
-from gesture_spotting.nodes.common.running_model import RunningModel
+from gesture_spotting.nodes.common.shared_model import SharedModel
 from gesture_spotting.nodes.common.stage import Stage
 from gesture_spotting.nodes.common.topics import STREAM
-from gesture_spotting.nodes.spotter.lesson import Take, start_learning
+from gesture_spotting.nodes.spotter.learning import PoseRecorder, start_learning
 
 MODEL_FOLDER = Option("~/.ros/gesture_spotting", "The only folder that the teach and load_model services touch.")
-PATIENCE = 5.0  # seconds without a frame after which a recording is given up
+TIMEOUT = 5.0  # seconds without a frame after which a recording is given up
 
 
 class ModelServices:
     """Neither service holds up frames, and a failure changes nothing."""
 
-    def __init__(self, node: Stage, running: RunningModel) -> None:
-        self._node, self._running = node, running
+    def __init__(self, node: Stage, shared: SharedModel) -> None:
+        self._node, self._shared = node, shared
         self._teaching = False
         # In the node's default group, a call that waits would keep frames waiting too.
         group = ReentrantCallbackGroup()
@@ -37,28 +37,28 @@ class ModelServices:
     def _on_load(self, request: LoadModel.Request, _: LoadModel.Response) -> LoadModel.Response:
         try:
             self._check_idle()
-            self._running.change_to(self._in_folder(request.name))
+            self._shared.change_to(self._in_folder(request.name))
         except (GestureSpottingError, OSError) as error:
             return LoadModel.Response(success=False, message=str(error))
-        return LoadModel.Response(success=True, message=f"running {self._running.name}")
+        return LoadModel.Response(success=True, message=f"running {self._shared.name}")
 
     async def _on_teach(self, request: Teach.Request, _: Teach.Response) -> Teach.Response:
         try:
             self._check_idle()
             warnings = await self._teach(request)
-        except Exception as error:  # whatever went wrong with the lesson, the old model runs on
+        except Exception as error:  # whatever went wrong while teaching, the old model runs on
             return Teach.Response(success=False, message=str(error) or repr(error))
-        message = f"taught {request.label!r}, saved as {self._running.name}"
+        message = f"taught {request.label!r}, saved as {self._shared.name}"
         return Teach.Response(success=True, message=message, warnings=warnings)
 
     async def _teach(self, request: Teach.Request) -> list[str]:
         label = gesture_name(request.label, "the request")
         target = self._in_folder(request.save_as) if request.save_as else self._unused_file()
-        take = Take(request.duration)
+        recorder = PoseRecorder(request.duration)
         self._teaching = True
         try:
-            await self._record(take)
-            learning = start_learning(self._running.model, label, take.track_of(request.person))
+            await self._record(recorder)
+            learning = start_learning(self._shared.model, label, recorder.track_of(request.person))
             await self._until(learning.done)
         finally:
             self._teaching = False
@@ -66,14 +66,16 @@ class ModelServices:
         self._check_idle()
         with replacing(target) as draft:
             draft.write_bytes(content)
-        self._running.change_to(target)
+        self._shared.change_to(target)
         return warnings
 
-    async def _record(self, take: Take) -> None:
-        subscription = self._node.create_subscription(Bodies, "bodies", take.add, STREAM)
-        await self._until(lambda: take.is_over or not self._node.active or time.monotonic() - take.heard > PATIENCE)
+    async def _record(self, recorder: PoseRecorder) -> None:
+        subscription = self._node.create_subscription(Bodies, "bodies", recorder.add, STREAM)
+        await self._until(
+            lambda: recorder.is_over or not self._node.active or time.monotonic() - recorder.last_arrival > TIMEOUT
+        )
         self._node.destroy_subscription(subscription)
-        if not take.is_over:
+        if not recorder.is_over:
             cause = self._node.silence_on("bodies", "the camera node") if self._node.active else "the node was stopped"
             raise GestureSpottingError(f"the recording was cut short: {cause}")
 

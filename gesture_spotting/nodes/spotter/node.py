@@ -10,7 +10,7 @@ from std_msgs.msg import String
 
 from gesture_spotting.nodes.common.convert import activities_message, features_of, gesture_message
 from gesture_spotting.nodes.common.parameters import Option, Values
-from gesture_spotting.nodes.common.running_model import MODEL, RunningModel
+from gesture_spotting.nodes.common.shared_model import MODEL, SharedModel
 from gesture_spotting.nodes.common.stage import AUTOSTART, Stage
 from gesture_spotting.nodes.common.topics import STREAM
 from gesture_spotting.nodes.spotter.model_services import MODEL_FOLDER, ModelServices
@@ -39,10 +39,10 @@ class SpotterNode(Stage):
         self._labels = self.create_publisher(String, "gesture_label", STREAM)
         self._activities = self.create_publisher(Activities, "activities", STREAM)
         self._settings = _DEFAULT
-        self._running = RunningModel(self)
-        ModelServices(self, self._running)
+        self._shared = SharedModel(self)
+        ModelServices(self, self._shared)
 
-    def adjust(self, values: Values) -> None:
+    def apply_parameters(self, values: Values) -> None:
         settings = SpotterSettings(
             min_confidence=values["min_confidence"],
             disabled=frozenset(values["disabled"]),
@@ -51,16 +51,16 @@ class SpotterNode(Stage):
         )
         if self.configured:
             newly_disabled = settings.disabled - self._settings.disabled
-            replace(settings, disabled=newly_disabled).check_against(self._running.model)
+            replace(settings, disabled=newly_disabled).check_against(self._shared.model)
         self._settings = settings
 
     def load(self) -> None:
-        self._running.load()
-        self._settings.check_against(self._running.model)
+        self._shared.load()
+        self._settings.check_against(self._shared.model)
 
     def start(self) -> None:
-        self._decoder = GestureDecoder(self._running.model)
-        self._running.follow(any_origin=False)
+        self._decoder = GestureDecoder(self._shared.model)
+        self._shared.follow(any_origin=False)
         self.subscribe(Features, "features", self.receive)
 
     def process(self, message: Features) -> None:
@@ -72,16 +72,16 @@ class SpotterNode(Stage):
         self.published(message.header, len(message.people))
         self.done_with(message.header)
 
-    def why_quiet(self) -> str:
+    def explain_silence(self) -> str:
         return self.silence_on("features", "the feature node")
 
     def details(self) -> dict[str, object]:
-        enabled = [name for name in self._running.model.gestures if name not in self._settings.disabled]
-        return super().details() | self._running.details() | {"gestures": ", ".join(enabled)}
+        enabled = [name for name in self._shared.model.gestures if name not in self._settings.disabled]
+        return super().details() | self._shared.details() | {"gestures": ", ".join(enabled)}
 
     def _decoder_for(self, codebook: str) -> GestureDecoder:
         """After a change of model, the old one serves until the feature node has changed too."""
-        model = self._running.model
+        model = self._shared.model
         if self._decoder.model is not model and codebook == model.codebook.fingerprint:
             self._decoder = GestureDecoder(model)
         self._decoder.settings = self._settings

@@ -3,12 +3,9 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
-class NewestOnly[Item]:
+class LatestOnlyWorker[Item]:
     """Works on the newest item offered, and forgets any that a newer one overtakes."""
 
     def __init__(self, work: Callable[[Item], None]) -> None:

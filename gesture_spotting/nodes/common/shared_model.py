@@ -21,7 +21,7 @@ from gesture_spotting.spotting import Model
 MODEL = Option("", "Path of a model file, the same for the feature and spotter nodes. Empty is the shipped model.")
 
 
-class RunningModel:
+class SharedModel:
     def __init__(self, node: Stage) -> None:
         self._node = node
 
@@ -39,7 +39,7 @@ class RunningModel:
         self._any_origin = any_origin
         self._publisher = node.create_publisher(ModelChange, "model_change", LATCHED)
         node.while_active.callback(node.destroy_publisher, self._publisher)
-        node.subscribe(ModelChange, "model_change", self._hear, LATCHED)
+        node.subscribe(ModelChange, "model_change", self._on_change, LATCHED)
         if self._change:
             self._publisher.publish(self._change)
 
@@ -50,7 +50,7 @@ class RunningModel:
     def details(self) -> dict[str, object]:
         return {"model": self.name, "codebook": self.model.codebook.fingerprint}
 
-    def _hear(self, change: ModelChange) -> None:
+    def _on_change(self, change: ModelChange) -> None:
         is_new, self._revision = change.revision > self._revision, max(change.revision, self._revision)
         if is_new and (self._any_origin or change.origin == self._origin):
             try:

@@ -20,14 +20,14 @@ from gesture_spotting.spotting import Model
 MAX_DURATION = 120.0
 
 
-class Take:
+class PoseRecorder:
     """The next `duration` seconds of frames, by their stamps."""
 
     def __init__(self, duration: float) -> None:
         if not 0 < duration <= MAX_DURATION:
             raise GestureSpottingError(f"duration must be above 0 and at most {MAX_DURATION:g} s, not {duration:g}")
         self.is_over = False
-        self.heard = time.monotonic()
+        self.last_arrival = time.monotonic()
         self._duration = duration
         self._frames: list[Frame] = []
         self._jumped = False
@@ -38,7 +38,7 @@ class Take:
             if not self.is_over and (not self._frames or frame.time != self._frames[-1].time):
                 self._jumped = bool(self._frames) and frame.time < self._frames[-1].time
                 self._frames.append(frame)
-                self.heard = time.monotonic()
+                self.last_arrival = time.monotonic()
                 self.is_over = self._jumped or frame.time - self._frames[0].time >= self._duration
 
     def track_of(self, person: int) -> Track:
@@ -64,10 +64,10 @@ def _learn(model: Model, label: str, track: Track) -> tuple[bytes, list[str]]:
     os.nice(5)
     from gesture_spotting.training import teach
 
-    lesson = teach(model, label, [track])
+    taught = teach(model, label, [track])
     with tempfile.TemporaryDirectory() as folder:
-        lesson.model.save(path := Path(folder, "taught.npz"))
-        return path.read_bytes(), list(lesson.warnings)
+        taught.model.save(path := Path(folder, "taught.npz"))
+        return path.read_bytes(), list(taught.warnings)
 
 
 def _distance(track: Track) -> float:

@@ -16,7 +16,7 @@ from gesture_spotting.nodes.feature.node import FeatureNode
 from gesture_spotting.nodes.player.node import Player
 from gesture_spotting.nodes.spotter.node import SpotterNode
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 STAGES = {"camera_node": CameraNode, "feature_node": FeatureNode, "spotter_node": SpotterNode}
 
 
