@@ -1,5 +1,6 @@
 """Steps 2 to 4: the component space, its clutter, and the atomic components that MDL finds in the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from gesture_spotting.body import Bools, Floats, Ints
 from gesture_spotting.discovery.trajectory import Span
-from gesture_spotting.mixtures import fit_mixtures
+from gesture_spotting.mixtures import Mixture, fit_mixtures
 
 CLUTTER = -1
 
@@ -19,19 +20,19 @@ _VARIANCE_KEPT = 0.95
 _MAX_NEIGHBOURS = 15
 _SIZES = (1, 2, 3, 4, 6, 8, 11, 14, 18, 23, 29, 36, 45, 56, 70)
 _MAX_FITTED = 3000  # pieces; more would only take longer
-_GRAIN = 0.02  # metres; finer differences are the tracker's
+_NOISE_FLOOR = 0.02  # metres; finer differences are the tracker's
 
 
 @dataclass(frozen=True, eq=False)
 class Components:
     pieces: list[Span]
     points: Floats  # (pieces, d) in component space
-    kinds: Ints  # (pieces,) each one's atomic component, or CLUTTER
+    assignments: Ints  # (pieces,) each one's atomic component, or CLUTTER
     description_lengths: dict[int, float]  # by number of components
 
-    def within(self, span: Span) -> slice:
-        """The pieces whose middles lie in this span."""
-        return slice(*np.searchsorted(self._middles, span))
+    def sequence(self, span: Span) -> tuple[int, ...]:
+        """The components of the pieces whose middles lie in this span."""
+        return tuple(self.assignments[slice(*np.searchsorted(self._middles, span))].tolist())
 
     @cached_property
     def _middles(self) -> Floats:
@@ -39,17 +40,25 @@ class Components:
 
 
 def find_components(poses: Floats, pieces: list[Span], seed: int) -> Components:
-    kinds = np.full(len(pieces), CLUTTER)
+    """Cluster the pieces of a trajectory's poses (T, D)."""
+    assignments = np.full(len(pieces), CLUTTER)
     if len(pieces) < 6:
-        return Components(pieces, np.zeros((len(pieces), 2)), kinds, {})
+        return Components(pieces, np.zeros((len(pieces), 2)), assignments, {})
     points = component_space(poses, pieces)
     kept = ~is_clutter(points, seed)
-    fitted = np.random.default_rng(seed).permutation(points[kept])[:_MAX_FITTED]
-    sizes = [size for size in _SIZES if size <= max(len(fitted) / 3, 1)]
-    mixtures = fit_mixtures(fitted, sizes, seed, min_variance=_GRAIN**2)
-    lengths = {len(mixture): mixture.description_length(fitted) for mixture in mixtures}
-    kinds[kept] = min(mixtures, key=lambda mixture: lengths[len(mixture)]).assign(points[kept])
-    return Components(pieces, points, kinds, lengths)
+    sizes = [size for size in _SIZES if size <= max(kept.sum() / 3, 1)]
+    mixture, lengths = select_by_mdl(points[kept], sizes, _MAX_FITTED, _NOISE_FLOOR, seed)
+    assignments[kept] = mixture.assign(points[kept])
+    return Components(pieces, points, assignments, lengths)
+
+
+def select_by_mdl(
+    points: Floats, sizes: Sequence[int], most: int, noise: float, seed: int
+) -> tuple[Mixture, dict[int, float]]:
+    """The best mixture for at `most` so many points (N, D), none narrower than `noise`, and each size's length."""
+    sample = np.random.default_rng(seed).permutation(points)[:most]
+    lengths = {m: m.description_length(sample) for m in fit_mixtures(sample, sizes, seed, min_variance=noise**2)}
+    return min(lengths, key=lengths.__getitem__), {len(mixture): length for mixture, length in lengths.items()}
 
 
 def component_space(poses: Floats, pieces: list[Span]) -> Floats:

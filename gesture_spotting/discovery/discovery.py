@@ -9,10 +9,10 @@ import numpy as np
 from gesture_spotting.body import Label, Track
 from gesture_spotting.discovery.alignment import reestimate
 from gesture_spotting.discovery.components import CLUTTER, Components, find_components
-from gesture_spotting.discovery.merging import MIN_REPEATS, Merged, merge
+from gesture_spotting.discovery.merging import MIN_REPEATS, Clustering, merge
 from gesture_spotting.discovery.rests import Rests, find_rests
 from gesture_spotting.discovery.segmentation import cut_into_pieces
-from gesture_spotting.discovery.sequences import find_excursions, representatives, sequence_of
+from gesture_spotting.discovery.sequences import find_excursions, representatives
 from gesture_spotting.discovery.trajectory import Span, Trajectory, trajectory_of
 
 
@@ -35,7 +35,7 @@ class Discovery:
     description_lengths: dict[int, float]  # by number of clusters of whole gestures
 
     def labels(self, track: int = 0) -> list[Label]:
-        """Where the gestures are in one of the tracks, in order of time."""
+        """Where the gestures are in the track of this index, in seconds on its clock and in order."""
         times = self.trajectory.times
         labels = [
             Label(float(times[span.first]), float(times[span.last]), gesture.name)
@@ -72,7 +72,7 @@ def _left_over(excursions: list[Span], known: list[Span]) -> list[Span]:
     return [span for span in excursions if covered[span.ticks].mean() < 0.5]
 
 
-def _named(merged: Merged, performances: list[list[Span]], components: Components) -> list[FoundGesture]:
+def _named(merged: Clustering, performances: list[list[Span]], components: Components) -> list[FoundGesture]:
     found = sorted(zip(performances, merged.examples, strict=True), key=lambda pair: -len(pair[0]))
     return [
         FoundGesture(f"gesture_{number}", spans, example, _commonest_sequence(spans, components))
@@ -82,5 +82,5 @@ def _named(merged: Merged, performances: list[list[Span]], components: Component
 
 
 def _commonest_sequence(spans: list[Span], components: Components) -> tuple[int, ...]:
-    counts = Counter(sequence_of(span, components) for span in spans)
+    counts = Counter(map(components.sequence, spans))
     return max(counts, key=lambda sequence: (CLUTTER not in sequence, counts[sequence]))

@@ -61,7 +61,7 @@ def write_report(path: Path, discovery: Discovery, titles: Sequence[str]) -> Non
         section(
             "Atomic components",
             f"Pauses and corners cut the motion into {len(components.pieces)} pieces, of which "
-            f"{np.sum(components.kinds == CLUTTER)} are clutter. This is the most typical piece of each component.",
+            f"{np.sum(components.assignments == CLUTTER)} are clutter. This is each component's most typical piece.",
             gallery(_components(discovery), small=True),
         ),
     )
@@ -86,8 +86,7 @@ def _timelines(discovery: Discovery, track: int, title: str, colours: Mapping[st
     trajectory = discovery.trajectory
     times = [trajectory.times[run.ticks] for run, own in trajectory.runs.items() if own == track]
     if times:
-        labels = discovery.labels(track)
-        bars = [Bar(x.start, x.end, colours[x.name], f"{x.name}, {x.start:.1f} to {x.end:.1f} s") for x in labels]
+        bars = [Bar.of(label, colours) for label in discovery.labels(track)]
         origin, elapsed = times[0][0], np.concatenate(times) - times[0][0]
         rows = np.ceil(elapsed.max() / ROW_SECONDS)
         width = elapsed.max() / rows
@@ -104,16 +103,14 @@ def _description_lengths(discovery: Discovery) -> Iterator[tuple[Element, str]]:
     }
     for name, lengths in curves.items():
         if lengths:
-            yield (
-                minimum_chart(lengths, name, "nats above the least"),
-                f"{min(lengths, key=lengths.__getitem__)} {name}",
-            )
+            best = min(lengths, key=lengths.__getitem__)
+            yield minimum_chart(lengths, best, name, "nats above the least"), f"{best} {name}"
 
 
 def _components(discovery: Discovery) -> Iterator[tuple[Element, Element]]:
     components = discovery.components
-    for kind in np.unique(components.kinds[components.kinds != CLUTTER]):
-        members = np.flatnonzero(components.kinds == kind)
+    for kind in np.unique(components.assignments[components.assignments != CLUTTER]):
+        members = np.flatnonzero(components.assignments == kind)
         points = components.points[members]
         typical = members[np.linalg.norm(points - points.mean(axis=0), axis=1).argmin()]
         caption = tag("span", str(kind + 1), tag("small", f"{len(members)} pieces"))

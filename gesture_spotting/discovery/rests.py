@@ -7,24 +7,24 @@ from scipy.signal import find_peaks
 from scipy.spatial.distance import cdist
 
 from gesture_spotting.body import Bools, Floats
+from gesture_spotting.discovery.components import select_by_mdl
 from gesture_spotting.discovery.segmentation import slow_ticks, stretches
-from gesture_spotting.discovery.trajectory import AT_EASE, Span, Trajectory
+from gesture_spotting.discovery.trajectory import NEUTRAL_POSE, Span, Trajectory
 from gesture_spotting.features.resampling import RATE
-from gesture_spotting.mixtures import fit_mixtures
 
-REACH = 0.3  # metres within which the body is at a position
+REST_RADIUS = 0.3  # metres within which the body is at a position
 LONGEST_GESTURE = int(15 * RATE)  # ticks
 
 _SIZES = (1, 2, 3, 5, 8, 12, 17, 24)
 _MAX_FITTED = 2000  # ticks
-_GRAIN = 0.03  # metres
-_NEARLY = 0.8
+_NOISE_FLOOR = 0.03  # metres
+_GAIN_SHARE = 0.8  # of the best gain, within which candidates count as equal
 
 
 @dataclass(frozen=True, eq=False)
 class Rests:
     ticks: list[int]  # a moment that shows each rest position
-    distances: Floats  # (T,) from the nearest of them
+    distances: Floats  # (T,) metres from the nearest of them
     description_lengths: dict[int, float]  # by number of positions at which the body pauses
 
 
@@ -32,25 +32,22 @@ def find_rests(trajectory: Trajectory, seed: int) -> Rests:
     """The paper keeps the likeliest pause, but a gesture may be held for longer than people rest between gestures.
 
     Here a rest is a pause that the body is seldom away from for longer than a gesture lasts, and of several such the
-    one most at ease. Another is added for as long as there is one in an absence too long for a gesture.
+    one nearest the neutral pose. Another is added while there is one in an absence too long for a gesture.
     """
     pauses = slow_ticks(trajectory.speeds)
     pauses[find_peaks(-trajectory.speeds)[0]] = True
-    fitted = np.random.default_rng(seed).permutation(trajectory.poses[pauses])[:_MAX_FITTED]
-    mixtures = fit_mixtures(fitted, _SIZES, seed, min_variance=_GRAIN**2)
-    lengths = {len(mixture): mixture.description_length(fitted) for mixture in mixtures}
-    positions = min(mixtures, key=lambda mixture: lengths[len(mixture)]).means
-    distances, efforts = cdist(positions, trajectory.poses), np.linalg.norm(positions - AT_EASE, axis=1)
-    there = distances < REACH
+    mixture, lengths = select_by_mdl(trajectory.poses[pauses], _SIZES, _MAX_FITTED, _NOISE_FLOOR, seed)
+    distances, offsets = cdist(mixture.means, trajectory.poses), np.linalg.norm(mixture.means - NEUTRAL_POSE, axis=1)
+    there = distances < REST_RADIUS
     chosen: list[int] = []
     while True:
         resting = there[chosen].any(axis=0)
         absences = _long_absences(resting)
-        candidates = [k for k, at in enumerate(there) if not chosen or any(_is_base(at, span) for span in absences)]
+        candidates = [k for k, at in enumerate(there) if not chosen or any(_dwells(at, span) for span in absences)]
         if not candidates:
             return Rests(distances[chosen].argmin(axis=1).tolist(), distances[chosen].min(axis=0), lengths)
         gains = {k: _explained(resting | there[k]) - (_explained(resting) if chosen else 0) for k in candidates}
-        chosen.append(min((k for k in gains if gains[k] >= _NEARLY * max(gains.values())), key=lambda k: efforts[k]))
+        chosen.append(min((k for k in gains if gains[k] >= _GAIN_SHARE * max(gains.values())), key=offsets.item))
 
 
 def _long_absences(resting: Bools) -> list[Span]:
@@ -62,7 +59,7 @@ def _explained(resting: Bools) -> int:
     return len(resting) - sum(span.last - span.first for span in _long_absences(resting))
 
 
-def _is_base(there: Bools, absence: Span) -> bool:
+def _dwells(there: Bools, absence: Span) -> bool:
     """Whether the body stays at this position for long, or pauses at it again and again."""
     stays = np.array([stay.last - stay.first for stay in stretches(there[absence.ticks])])
     return bool(stays.sum() > LONGEST_GESTURE or np.sum(stays > RATE / 2) >= 4)

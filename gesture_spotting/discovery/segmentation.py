@@ -16,11 +16,12 @@ _MIN_EXTENT = 0.08  # metres; anything smaller is jitter
 
 
 def slow_ticks(speeds: Floats) -> Bools:
-    """Where the body pauses. Jitter can exceed the paper's threshold, so the slowest fifth always counts."""
+    """The pauses among speeds (T,). Jitter can exceed the paper's threshold, so the slowest fifth always counts."""
     return np.asarray(speeds <= max(_PAUSE * np.quantile(speeds, 0.999), np.quantile(speeds, 0.2)))
 
 
 def cut_into_pieces(trajectory: Trajectory) -> list[Span]:
+    """The stretches of movement between pauses and corners, in order."""
     moving, pieces = ~slow_ticks(trajectory.speeds), []
     for run in trajectory.runs:
         for stroke in stretches(moving[run.ticks], run.first):
@@ -31,18 +32,18 @@ def cut_into_pieces(trajectory: Trajectory) -> list[Span]:
 
 
 def corners(path: Floats) -> Ints:
-    """The curvature primal sketch: ticks at which the path turns sharply at every scale.
+    """The curvature primal sketch: ticks at which a path (T, D), in metres, turns sharply at every scale.
 
     Direction is taken along the path's length, not along time. A corner turns through the same angle however
     closely one looks, while an arc flattens out at fine scales and jitter at coarse ones.
     """
-    along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
-    stations = np.arange(0, along[-1], _STEP)
-    if len(stations) < 3:
+    along = arc_lengths(path)
+    samples = np.arange(0, along[-1], _STEP)
+    if len(samples) < 3:
         return np.zeros(0, int)
-    ticks = np.interp(stations, along, np.arange(len(path)))
+    ticks = np.interp(samples, along, np.arange(len(path)))
     tangents = np.gradient(at_ticks(path, ticks), _STEP, axis=0)
-    persistent = np.ones(len(stations), bool)
+    persistent = np.ones(len(samples), bool)
     for scale in reversed(_SCALES):
         response = np.linalg.norm(gaussian_filter1d(tangents, scale, axis=0, order=1, mode="nearest"), axis=1)
         turn = 2 * np.arcsin(np.minimum(response * scale * np.sqrt(np.pi / 2), 1))
@@ -61,6 +62,11 @@ def at_ticks(path: Floats, ticks: Floats) -> Floats:
     """The path (T, D) at fractional ticks."""
     before = np.minimum(ticks.astype(int), len(path) - 2)
     return np.asarray(path[before] + (ticks - before)[:, None] * (path[before + 1] - path[before]))
+
+
+def arc_lengths(path: Floats, epsilon: float = 0.0) -> Floats:
+    """Metres along the path (T, D) at each tick, (T,). `epsilon` is added to each step."""
+    return np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1) + epsilon)])
 
 
 def extent(path: Floats) -> float:

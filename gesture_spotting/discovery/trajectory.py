@@ -49,6 +49,7 @@ class Trajectory:
 
 
 def trajectory_of(tracks: Sequence[Track]) -> Trajectory:
+    """The tracks' unbroken runs of half a second or more, resampled to ticks."""
     times, joints, poses = [], [], []
     runs, count = {}, 0
     for index, track in enumerate(tracks):
@@ -66,7 +67,7 @@ def trajectory_of(tracks: Sequence[Track]) -> Trajectory:
 
 
 def _poses(joints: Floats) -> Floats:
-    """Elbows, wrists, knees, ankles and neck, each from its limb's root with the body facing x, and any leap."""
+    """Elbows, wrists, knees, ankles and neck, each from its limb's root with the body facing x, and any jump."""
     across = _direction(joints[:, SHOULDERS[1]], joints[:, SHOULDERS[0]], np.array([0.0, -1.0, 0.0]))
     across = gaussian_filter1d(across, 2 * RATE, axis=0)
     heading = np.arctan2(-across[:, 0], across[:, 1])
@@ -78,13 +79,13 @@ def _poses(joints: Floats) -> Floats:
     points.append(_TRUNK * _direction(joints[:, HIPS].mean(axis=1), neck, -_DOWN))
     x, y, z = np.transpose(points)
     cos, sin = np.cos(heading)[:, None], np.sin(heading)[:, None]
-    leap = np.minimum(_rise(neck[:, 2]), _rise(joints[:, ANKLES, 2].min(axis=1)))
-    poses = np.column_stack([cos * x + sin * y, cos * y - sin * x, z, 3 * leap])
+    jump = np.minimum(_rise(neck[:, 2]), _rise(joints[:, ANKLES, 2].min(axis=1)))
+    poses = np.column_stack([cos * x + sin * y, cos * y - sin * x, z, 3 * jump])
     return np.asarray(gaussian_filter1d(median_filter(poses, (3, 1)), 0.7, axis=0), dtype=np.float32)
 
 
 def _direction(tails: Floats, heads: Floats, unseen: Floats) -> Floats:
-    """Unit vectors (T, 3), bridged over gaps. A segment that is never seen is taken to be at ease."""
+    """Unit vectors (T, 3), bridged over gaps. A segment that is never seen points along `unseen`."""
     vectors = heads - tails
     lengths = np.linalg.norm(vectors, axis=1)
     seen = np.flatnonzero(lengths > 1e-6)
@@ -99,4 +100,4 @@ def _rise(heights: Floats) -> Floats:
     return np.asarray(np.fmax(heights - usual - 0.03, 0))
 
 
-AT_EASE = _poses(np.full((1, len(CORE_JOINTS), 3), np.nan))[0]  # standing straight with the arms down
+NEUTRAL_POSE = _poses(np.full((1, len(CORE_JOINTS), 3), np.nan))[0]  # standing straight with the arms down

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from xml.etree.ElementTree import Element
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from gesture_spotting.body import BONES, INDEX, SHOULDERS, Floats
+from gesture_spotting.body import BONES, INDEX, SHOULDERS, Floats, Label
 from gesture_spotting.drawing.figures import HEAD_RADIUS, TRUNK_COLOUR, best_view, line_colour, project
 from gesture_spotting.drawing.page import tag
 
 _PALETTE = "0072b2 e69f00 009e73 cc79a7 56b4e9 d55e00 7b4fb5 8c6d31 a6b800 1b3a6b e7298a 00b8b0 8b1a1a 808080"
 _LEFT, _RIGHT, _TOP, _BOTTOM = 66, 14, 8, 34  # margins in pixels
-_WIDE, _LANE = 1000, 24
+_WIDTH, _LANE_HEIGHT = 1000, 24
 _MAX_FIGURE_FRAMES = 60
 
 
@@ -24,6 +24,11 @@ class Bar(NamedTuple):
     colour: str
     tooltip: str
     is_error: bool = False
+
+    @classmethod
+    def of(cls, label: Label, colours: Mapping[str, str], *, is_error: bool = False) -> Self:
+        tooltip = f"{label.name}, {label.start:.1f} to {label.end:.1f} s"
+        return cls(label.start, label.end, colours[label.name], tooltip, is_error)
 
 
 @dataclass(frozen=True)
@@ -56,9 +61,8 @@ def legend(colours: Mapping[str, str]) -> Element:
     return tag("p", *(swatch(name, colour) for name, colour in colours.items()), class_="legend")
 
 
-def minimum_chart(values: Mapping[int, float], x_title: str, y_title: str) -> Element:
-    """A small curve, drawn relative to its minimum, which is marked."""
-    best = min(values, key=values.__getitem__)
+def minimum_chart(values: Mapping[int, float], best: int, x_title: str, y_title: str) -> Element:
+    """A small curve, drawn relative to its minimum at `best`, which is marked."""
     across = _Axis(min(values), max(values), _LEFT, 310 - _RIGHT)
     up = _Axis(0, max(max(values.values()) - values[best], 1), 190 - _BOTTOM, _TOP)
     line = _polyline(((across.pixel(x), up.pixel(y - values[best])) for x, y in values.items()), "#0072b2")
@@ -67,12 +71,12 @@ def minimum_chart(values: Mapping[int, float], x_title: str, y_title: str) -> El
 
 
 def timeline(start: float, end: float, lanes: Mapping[str, Iterable[Bar]]) -> Element:
-    """Named lanes of bars between two times. Errors are crossed."""
-    across, marks = _Axis(start, end, _LEFT, _WIDE - _RIGHT), []
+    """Named lanes of bars between two times in seconds. Errors are crossed."""
+    across, marks = _Axis(start, end, _LEFT, _WIDTH - _RIGHT), []
     for row, (name, bars) in enumerate(lanes.items()):
-        top = _TOP + row * _LANE
+        top = _TOP + row * _LANE_HEIGHT
         marks.append(tag("text", name, x=_LEFT - 6, y=top + 13, text_anchor="end"))
-        marks.append(tag("rect", x=_LEFT, y=top, width=_WIDE - _LEFT - _RIGHT, height=18, fill="#f3f3f3"))
+        marks.append(tag("rect", x=_LEFT, y=top, width=_WIDTH - _LEFT - _RIGHT, height=18, fill="#f3f3f3"))
         for bar in (bar for bar in bars if bar.end >= start and bar.start <= end):
             left, right = across.pixel(bar.start), across.pixel(bar.end)
             width, tooltip = max(right - left, 3.0), tag("title", bar.tooltip)
@@ -80,8 +84,8 @@ def timeline(start: float, end: float, lanes: Mapping[str, Iterable[Bar]]) -> El
             if bar.is_error:
                 cross = f"M{left + width / 2 - 4:.1f} {top + 5}l8 8m0-8l-8 8"
                 marks.append(tag("path", d=cross, stroke="#000", stroke_width=2, pointer_events="none"))
-    bottom = _TOP + len(lanes) * _LANE - 4
-    return _svg(_WIDE, bottom + 22, *marks, *_bottom_axis(across, bottom, ""))
+    bottom = _TOP + len(lanes) * _LANE_HEIGHT - 4
+    return _svg(_WIDTH, bottom + 22, *marks, *_bottom_axis(across, bottom, ""))
 
 
 def curves(
@@ -89,18 +93,18 @@ def curves(
 ) -> Element:
     """Curves on a timeline's scale. What lies far below zero is cut off."""
     top = max([5.0, *(float(curve.max(initial=0)) for curve in values.values())])
-    across, up = _Axis(start, end, _LEFT, _WIDE - _RIGHT), _Axis(-top, top, 220 - _BOTTOM, _TOP)
+    across, up = _Axis(start, end, _LEFT, _WIDTH - _RIGHT), _Axis(-top, top, 220 - _BOTTOM, _TOP)
     lines = [
         _polyline(zip(map(across.pixel, times), map(up.pixel, curve), strict=True), colours[name], tag("title", name))
         for name, curve in values.items()
         if curve.max(initial=-top) > -top
     ]
-    zero = tag("path", d=f"M{_LEFT} {up.pixel(0)}H{_WIDE - _RIGHT}", stroke="#000", stroke_dasharray="5 3")
-    return _svg(_WIDE, 220, *_grid(up, across, title), *lines, zero, *_bottom_axis(across, 220 - _BOTTOM, "seconds"))
+    zero = tag("path", d=f"M{_LEFT} {up.pixel(0)}H{_WIDTH - _RIGHT}", stroke="#000", stroke_dasharray="5 3")
+    return _svg(_WIDTH, 220, *_grid(up, across, title), *lines, zero, *_bottom_axis(across, 220 - _BOTTOM, "seconds"))
 
 
 def moving_figure(joints: Floats, rate: float) -> Element:
-    """A stick figure that plays (T, joints, 3) over and over, with no script. The left limbs are orange."""
+    """A stick figure that loops over (T, joints, 3) in metres at `rate` a second, with no script."""
     moments = np.linspace(0, len(joints) - 1, min(len(joints), _MAX_FIGURE_FRAMES)).round().astype(int)
     points = np.ma.masked_invalid(100 * project(joints[moments], best_view(joints)) * (1, -1))
     points -= (points[..., 0].mean(), points[..., 1].max())

@@ -1,18 +1,17 @@
 """Stick figures of a track."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle
 
 from gesture_spotting.atomic import replacing
-from gesture_spotting.body import BONES, HIPS, INDEX, JOINTS, MIN_VISIBILITY, SHOULDERS, WRISTS, Floats, Track, pair
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from gesture_spotting.body import BONES, HIPS, INDEX, JOINTS, SHOULDERS, WRISTS, Floats, Track, pair
+from gesture_spotting.features.resampling import seen_joints
 
 LEFT_COLOUR, RIGHT_COLOUR, TRUNK_COLOUR = "#d55e00", "#0072b2", "#444444"
 HEAD_RADIUS = 0.09
@@ -41,22 +40,16 @@ def best_view(joints: Floats) -> float:
 
 def draw_strip(axes: Axes, track: Track, *, figures: int = 8) -> None:
     """Draw evenly spaced moments of a track from left to right. The person's left limbs are orange."""
-    from matplotlib.collections import LineCollection
-    from matplotlib.patches import Circle
-
     moments = np.linspace(0, len(track) - 1, figures).round().astype(int)
-    seen = track.visibility[moments, :, None] >= MIN_VISIBILITY
-    joints = np.where(seen, track.joints[moments], np.nan)
+    joints = seen_joints(track.joints[moments], track.visibility[moments])
     points = project(joints, best_view(joints))
     across = np.ma.masked_invalid(points[..., 0])
     points[..., 0] -= ((across.min(axis=1) + across.max(axis=1)) / 2).filled(0)[:, None]
     pitch = max(float(np.ma.ptp(across, axis=1).filled(0).max()) + 0.1, 1.0)
     points[..., 0] += pitch * np.arange(figures)[:, None]
-    colours = [line_colour(line) for line in LINES]
+    lines, colours = np.array(LINES), [line_colour(line) for line in LINES]
     for figure in points:
-        axes.add_collection(
-            LineCollection(list(figure[np.array(LINES)]), colors=colours, linewidths=2, capstyle="round")
-        )
+        axes.add_collection(LineCollection(list(figure[lines]), colors=colours, linewidths=2, capstyle="round"))
         axes.add_patch(Circle(tuple(figure[INDEX["head"]]), HEAD_RADIUS, color=TRUNK_COLOUR))
     floor = float(np.ma.masked_invalid(points[..., 1]).min()) - 0.1
     axes.set(xlim=(-pitch / 2, pitch * (figures - 0.5)), ylim=(floor, floor + 2.4), aspect="equal", anchor="W")
@@ -65,8 +58,6 @@ def draw_strip(axes: Axes, track: Track, *, figures: int = 8) -> None:
 
 def save_strips(path: Path, tracks: Mapping[str, Track], *, figures: int = 8, columns: int = 2) -> None:
     """Write a picture (PNG, SVG or PDF, by suffix) with one titled strip for each track."""
-    from matplotlib.figure import Figure
-
     columns = min(columns, len(tracks))
     rows = -(-len(tracks) // columns)
     picture = Figure(figsize=(0.65 * figures * columns, 1.55 * rows), layout="constrained")

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from gesture_spotting.atomic import replacing
 
-Content = Element | str
+type Content = Element | str
 
 
 def tag(name: str, /, *children: Content, **attributes: object) -> Element:

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
 from gesture_spotting.body import Floats, Recording
-from gesture_spotting.evaluation.matching import Match, Score, confusions, match_events
+from gesture_spotting.evaluation.matching import COLUMNS, Match, Score, confusions, match_events
 from gesture_spotting.features.resampling import resample, unbroken_runs
 from gesture_spotting.spotting import Model, SpotterSettings, spot_tracks
 from gesture_spotting.spotting.viterbi import Viterbi
@@ -59,8 +60,12 @@ class Evaluation:
         """Of one gesture, or in total."""
         score = Score()
         for trial in self.trials:
-            score.add(trial.recording, (m for m in trial.matches if gesture is None or gesture == _name(m)))
+            score.add(trial.recording, (m for m in trial.matches if gesture in (None, m.name)))
         return score
+
+    def figures(self, gesture: str | None = None) -> list[float]:
+        """That score as a row of a table, under `COLUMNS`."""
+        return list(attrgetter(*COLUMNS.values())(self.score(gesture)))
 
     def confusion(self) -> Counter[tuple[str | None, str | None]]:
         """Counts by what was performed and what was reported; None is nothing."""
@@ -68,10 +73,6 @@ class Evaluation:
 
 
 def evaluate(model: Model, recordings: Iterable[Recording], settings: SpotterSettings | None = None) -> Evaluation:
-    return Evaluation(
-        [Trial(r, model, match_events(r.labels, spot_tracks(model, [r.track], settings))) for r in recordings]
-    )
-
-
-def _name(match: Match) -> str | None:
-    return match.event.label if match.event else match.label.name if match.label else None
+    """Spot each recording by itself, and match the events with its labels."""
+    trials = [Trial(r, model, match_events(r.labels, spot_tracks(model, [r.track], settings))) for r in recordings]
+    return Evaluation(trials)

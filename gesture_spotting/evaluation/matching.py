@@ -9,6 +9,9 @@ from gesture_spotting.body import Label, Recording
 from gesture_spotting.spotting import Gesture
 
 TOLERANCE = 1.0  # seconds
+# A score's attributes, by their headings in a table.
+COLUMNS = {name: name for name in ("right", "missed", "false", "precision", "recall")} | {"F1": "f1"}
+COLUMNS |= {"reliability": "reliability", "false/h": "false_per_hour", "delay": "delay", "IoU": "overlap"}
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,10 @@ class Match:
 
     label: Label | None
     event: Gesture | None
+
+    @property
+    def name(self) -> str | None:
+        return self.event.label if self.event else self.label.name if self.label else None
 
 
 def in_time(time: float, label: Label) -> bool:
@@ -50,6 +57,8 @@ def confusions(matches: Sequence[Match]) -> list[tuple[str | None, str | None]]:
 
 @dataclass
 class Score:
+    """Counts of events in `seconds` of recording. A figure that has nothing to count is NaN."""
+
     right: int = 0
     missed: int = 0
     false: int = 0
@@ -95,12 +104,12 @@ class Score:
     @property
     def delay(self) -> float:
         """Median seconds from a label's end to the decision."""
-        return statistics.median(self.delays) if self.delays else math.nan
+        return statistics.median(self.delays or [math.nan])
 
     @property
     def overlap(self) -> float:
         """Median intersection over union of reported and labelled intervals."""
-        return statistics.median(self.overlaps) if self.overlaps else math.nan
+        return statistics.median(self.overlaps or [math.nan])
 
 
 def _share(part: float, whole: float) -> float:

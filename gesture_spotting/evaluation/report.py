@@ -1,6 +1,5 @@
 """An evaluation as one self-contained HTML page."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from xml.etree.ElementTree import Element
 from gesture_spotting.drawing.charts import Bar, colours_for, curves, legend, swatch, timeline
 from gesture_spotting.drawing.page import Content, section, table, tag, write_page
 from gesture_spotting.evaluation.evaluation import Evaluation, Trial
-from gesture_spotting.evaluation.matching import Score
+from gesture_spotting.evaluation.matching import COLUMNS
 
 MAX_TIMELINES = 200
 MAX_CURVES = 12
@@ -26,7 +25,7 @@ def write_report(path: Path, evaluation: Evaluation) -> None:
         section(
             "Figures",
             "An event is right if it has the label's name and comes between the gesture's start and a second after "
-            "its end. Delay and overlap are medians.",
+            "its end. Delay (seconds) and IoU are medians.",
             _figures(evaluation, colours),
         ),
         section("Confusion", "Rows are what was performed, columns what was reported.", _confusion(evaluation)),
@@ -42,21 +41,17 @@ def write_report(path: Path, evaluation: Evaluation) -> None:
             f"{min(len(trials), MAX_TIMELINES)} of {len(trials)} recordings, those with most errors first, in "
             "seconds. A cross marks a missed gesture or a false event. Point at a bar for its details.",
             legend({name: colours[name] for name in evaluation.gestures}),
-            *(part for trial in trials[:MAX_TIMELINES] for part in _whole_timeline(trial, colours)),
+            *(part for trial in trials[:MAX_TIMELINES] for part in _timeline(trial, colours)),
         ),
     )
 
 
 def _figures(evaluation: Evaluation, colours: Mapping[str, str]) -> Element:
-    def cells(score: Score) -> list[str]:
-        shares = (score.precision, score.recall, score.f1, score.reliability)
-        figures = [*((share, 3) for share in shares), (score.false_per_hour, 1), (score.delay, 2), (score.overlap, 2)]
-        counts = map(str, (score.right, score.missed, score.false))
-        return [*counts, *("" if math.isnan(value) else f"{value:.{digits}f}" for value, digits in figures)]
+    def cells(gesture: str | None) -> list[str]:
+        return [str(x) if isinstance(x, int) else "" if x != x else f"{x:.2f}" for x in evaluation.figures(gesture)]
 
-    header = ["Gesture", "Right", "Missed", "False", "Precision", "Recall", "F1", "Reliability"]
-    rows: list[list[Content]] = [[swatch(g, colours[g]), *cells(evaluation.score(g))] for g in evaluation.gestures]
-    return table([*header, "False an hour", "Delay (s)", "Overlap"], [*rows, ["Total", *cells(evaluation.score())]])
+    rows: list[list[Content]] = [[swatch(name, colours[name]), *cells(name)] for name in evaluation.gestures]
+    return table(["gesture", *COLUMNS], [*rows, ["Total", *cells(None)]])
 
 
 def _confusion(evaluation: Evaluation) -> Element:
@@ -84,28 +79,22 @@ def _scores(trial: Trial, colours: Mapping[str, str]) -> Iterator[Element]:
     lead_in = replace(trial.recording, track=track.between(start - CURVE_SECONDS, end))
     times, margins = replace(trial, recording=lead_in).margins()
     shown = {name: margin[times >= start] for name, margin in margins.items()}
-    yield tag("h3", trial.recording.source)
+    yield from _timeline(trial, colours, start, end)
     yield legend({name: colours[name] for name, margin in shown.items() if margin.max(initial=0) > 0})
-    yield _timeline(trial, colours, start, end)
     yield curves(start, end, times[times >= start], shown, colours, "log likelihood ratio")
 
 
-def _whole_timeline(trial: Trial, colours: Mapping[str, str]) -> Iterator[Element]:
-    times = trial.recording.track.times
-    yield tag("h3", trial.recording.source)
-    yield _timeline(trial, colours, float(times[0]), float(times[-1]))
-
-
-def _timeline(trial: Trial, colours: Mapping[str, str], start: float, end: float) -> Element:
+def _timeline(trial: Trial, colours: Mapping[str, str], *span: float) -> Iterator[Element]:
     performed, reported = [], []
     for label, event in ((match.label, match.event) for match in trial.matches):
         if label:
-            tooltip = f"{label.name}, {label.start:.1f} to {label.end:.1f} s"
-            performed.append(Bar(label.start, label.end, colours[label.name], tooltip, event is None))
+            performed.append(Bar.of(label, colours, is_error=event is None))
         if event:
             tooltip = f"{event.label}, decided at {event.time:.1f} s with confidence {event.confidence:.2f}"
             reported.append(Bar(event.start, event.end, colours[event.label], tooltip, label is None))
-    return timeline(start, end, {"performed": performed, "reported": reported})
+    start, end = span or trial.recording.track.times[[0, -1]].tolist()
+    yield tag("h3", trial.recording.source)
+    yield timeline(start, end, {"performed": performed, "reported": reported})
 
 
 def _error_times(trial: Trial) -> list[float]:

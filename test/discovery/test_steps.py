@@ -9,7 +9,6 @@ from gesture_spotting.discovery.alignment import decode
 from gesture_spotting.discovery.components import CLUTTER, find_components, is_clutter
 from gesture_spotting.discovery.merging import resampled, warped_distances
 from gesture_spotting.discovery.segmentation import corners, cut_into_pieces, stretches
-from gesture_spotting.discovery.sequences import sequence_of
 from gesture_spotting.discovery.trajectory import Span, trajectory_of
 from gesture_spotting.synthesis import Performer
 
@@ -41,9 +40,9 @@ def test_the_way_there_and_back_are_different_components():
     components = find_components(trajectory.poses, cut_into_pieces(trajectory), seed=0)
     halves = [np.linspace(15 * x.start, 15 * x.end, 3) for x in recording.labels]
     spans = [Span(*half) for start, middle, end in halves for half in ((start, middle), (middle, end))]
-    kinds = [{k for span in spans[phase::4] for k in sequence_of(span, components)} - {CLUTTER} for phase in range(4)]
-    assert all(kinds)
-    assert sum(map(len, kinds)) == len(set().union(*kinds)) >= 4
+    phases = [{k for span in spans[phase::4] for k in components.sequence(span)} - {CLUTTER} for phase in range(4)]
+    assert all(phases)
+    assert sum(map(len, phases)) == len(set().union(*phases)) >= 4
 
 
 def test_warped_distances_equal_the_plain_recurrence():

@@ -18,7 +18,6 @@ from gesture_spotting.errors import GestureSpottingError
 
 if TYPE_CHECKING:
     from gesture_spotting.body import Recording
-    from gesture_spotting.evaluation import Evaluation
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +39,7 @@ def evaluate(
 ) -> None:
     """Score a model on labelled recordings, or in folders of clips."""
     from gesture_spotting import evaluation
+    from gesture_spotting.evaluation.matching import COLUMNS
     from gesture_spotting.io.dataset import load_recordings
     from gesture_spotting.spotting import SpotterSettings
 
@@ -59,7 +59,8 @@ def evaluate(
 
         with progress("training without each person", 1) as show:
             result = leave_each_out(_by_person(paths, recordings), method.value, seed, settings, show)
-    _print_scores(result)
+    rows = [(name, *result.figures(name)) for name in result.gestures]
+    print_table(("gesture", *COLUMNS), [*rows, ("(total)", *result.figures())])
     if report:
         from gesture_spotting.evaluation.report import write_report
 
@@ -74,26 +75,3 @@ def _by_person(paths: Sequence[Path], recordings: Sequence[Recording]) -> dict[s
         person = home.joinpath(*source.relative_to(home).parts[:1]) if len(paths) == 1 else home
         people.setdefault(str(person), []).append(recording)
     return people
-
-
-def _print_scores(result: Evaluation) -> None:
-    scores = [*((name, result.score(name)) for name in result.gestures), ("(total)", result.score())]
-    print_table(
-        ("gesture", "right", "missed", "false", "precision", "recall", "F1", "reliability", "false/h", "delay", "IoU"),
-        (
-            (
-                name,
-                s.right,
-                s.missed,
-                s.false,
-                s.precision,
-                s.recall,
-                s.f1,
-                s.reliability,
-                s.false_per_hour,
-                s.delay,
-                s.overlap,
-            )
-            for name, s in scores
-        ),
-    )
