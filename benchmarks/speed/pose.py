@@ -12,7 +12,7 @@ from benchmarks.speed.rows import cpu, row
 from gesture_spotting import Model, Spotter
 from gesture_spotting.geometry.camera import Image
 from gesture_spotting.pose import Intrinsics, PoseSettings, PoseTracker
-from gesture_spotting.pose.networks.stock import StockMediaPipe
+from gesture_spotting.pose.networks.mediapipe_backend import MediaPipeBackend
 from gesture_spotting.pose.tracking.blazepose import BlazePose
 
 Step = Callable[[float, Image], object]
@@ -28,7 +28,7 @@ def in_turns(images: Iterable[Image], steps: list[Step]) -> list[float]:
 
 
 def stock(count: int) -> Step:
-    return StockMediaPipe(PoseSettings(max_people=count)).detect
+    return MediaPipeBackend(PoseSettings(max_people=count)).detect
 
 
 def whole_path(settings: PoseSettings) -> Step:
@@ -41,13 +41,13 @@ def per_frame() -> float:
     settings, lens = PoseSettings(max_people=1), Intrinsics.assumed(640, 480, 60)
     costs, gaps = [], []
     for subject in SUBJECTS:
-        ours, theirs, previous = BlazePose(settings), StockMediaPipe(settings), None
+        ours, theirs, previous = BlazePose(settings), MediaPipeBackend(settings), None
         images = list(itertools.islice(one_person(*subject), 240))
         for first in range(0, len(images), 30):
             second = [(index / RATE, images[index], lens) for index in range(first, first + 30)]
-            ours_seen, theirs_seen = ([timed(partial(b.look, *each)) for each in second] for b in (ours, theirs))
+            ours_seen, theirs_seen = ([timed(partial(b.estimate, *each)) for each in second] for b in (ours, theirs))
             for (our_cost, [our]), (their_cost, their) in zip(ours_seen, theirs_seen, strict=True):
-                gaps += [np.linalg.norm(our.world - sighting.world, axis=1).mean() for sighting in their]
+                gaps += [np.linalg.norm(our.world - pose.world, axis=1).mean() for pose in their]
                 if first and our is not previous:
                     costs.append((our_cost, their_cost))
                 previous = our

@@ -3,12 +3,11 @@
 The optical frame is x right, y down, z forward. The level frame is that of `body`.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
@@ -22,11 +21,12 @@ LEVEL_FROM_OPTICAL = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, -1.0, 0.
 QUARTER_TURNS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
-def rotation(axis: int, angle: float) -> Floats:
-    """The matrix of a right-handed turn by `angle` radians about a coordinate axis."""
-    matrix, first, second = np.eye(3), (axis + 1) % 3, (axis + 2) % 3
-    matrix[first, first] = matrix[second, second] = math.cos(angle)
-    matrix[second, first], matrix[first, second] = math.sin(angle), -math.sin(angle)
+def rotation(axis: int, angle: float | Floats) -> Floats:
+    """The matrices (..., 3, 3) of right-handed turns by `angle` (...) radians about a coordinate axis, 0 to 2."""
+    matrix, first, second = np.zeros((*np.shape(angle), 3, 3)), (axis + 1) % 3, (axis + 2) % 3
+    matrix[..., axis, axis] = 1
+    matrix[..., first, first] = matrix[..., second, second] = np.cos(angle)
+    matrix[..., second, first], matrix[..., first, second] = np.sin(angle), -np.sin(angle)
     return matrix
 
 
@@ -42,20 +42,21 @@ class Intrinsics:
     cy: float
 
     @classmethod
-    def assumed(cls, width: int, height: int, field_of_view: float) -> Intrinsics:
+    def assumed(cls, width: int, height: int, field_of_view: float) -> Self:
+        """A centred lens with so many degrees across the image's longer side."""
         focal = max(width, height) / 2 / math.tan(math.radians(field_of_view) / 2)
         return cls(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2)
 
     @classmethod
-    def from_camera_info(cls, width: int, height: int, k: Sequence[float]) -> Intrinsics | None:
+    def from_camera_info(cls, width: int, height: int, k: Sequence[float]) -> Self | None:
         """From a CameraInfo's fields. None if the camera is not calibrated, which drivers say with zeros."""
         fx, fy, cx, cy = (float(k[index]) for index in (0, 4, 2, 5))
         calibrated = 1 < fx < 1e6 and 1 < fy < 1e6 and 0 < cx < width and 0 < cy < height
         return cls(int(width), int(height), fx, fy, cx, cy) if calibrated else None
 
-    def resized(self, width: int, height: int) -> Intrinsics:
+    def resized(self, width: int, height: int) -> Self:
         across, down = width / self.width, height / self.height
-        return Intrinsics(width, height, self.fx * across, self.fy * down, self.cx * across, self.cy * down)
+        return type(self)(width, height, self.fx * across, self.fy * down, self.cx * across, self.cy * down)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,5 @@
 """Images to tracked 3-D bodies."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 

@@ -1,6 +1,8 @@
 """A stream of images becomes a stream of frames."""
 
+import itertools
 import math
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -8,14 +10,15 @@ import numpy as np
 from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.geometry.camera import Image, Intrinsics
-from gesture_spotting.pose.networks.hands import HandReader
-from gesture_spotting.pose.networks.stock import StockMediaPipe
+from gesture_spotting.pose.landmarks import Backend
+from gesture_spotting.pose.networks.hands import HandLandmarker
+from gesture_spotting.pose.networks.mediapipe_backend import MediaPipeBackend
 from gesture_spotting.pose.placement import place
 from gesture_spotting.pose.settings import PoseSettings, check_image_size
-from gesture_spotting.pose.sighting import Backend
 from gesture_spotting.pose.tracking.blazepose import BlazePose
 from gesture_spotting.pose.tracking.people import LONGEST_ABSENCE, People
 
+BACKENDS: dict[str, Callable[[PoseSettings], Backend]] = {"openvino": BlazePose, "mediapipe": MediaPipeBackend}
 EARLINESS = 0.2  # of a period: how much before its turn an image may be taken
 
 
@@ -29,18 +32,17 @@ class PoseTracker:
         self.settings = settings = settings or PoseSettings()
         cv2.setNumThreads(settings.threads)  # OpenCV's default pool spins on every core for each small crop
         self._mount = settings.mount
-        self._backend: Backend = (StockMediaPipe if settings.backend == "mediapipe" else BlazePose)(settings)
-        self._hands = HandReader(settings) if settings.hands else None
-        self._people = People()
-        self._size = (0, 0)
+        self._hands = HandLandmarker(settings) if settings.hands else None
+        self._ids = itertools.count()
         self._latest = self._due = -math.inf
+        self._reset(-math.inf, (0, 0))
 
     def wants(self, time: float) -> bool:
         """Whether `update` would use an image of this time. One that it would not need not be decoded."""
         return math.isfinite(time) and (time < self._latest or time >= self._due - EARLINESS / self.settings.rate)
 
     def update(self, time: float, image: Image, lens: Intrinsics | None = None) -> Frame | None:
-        """Everybody in a BGR image, or None if it is skipped to keep to the rate.
+        """Everybody in a uint8 BGR image (height, width, 3) of `time` seconds, or None if it is skipped.
 
         Without `lens`, distances follow from the settings' field of view.
         """
@@ -48,22 +50,22 @@ class PoseTracker:
             return None
         width, height = _size_of(image)
         if not 0 < time - self._latest <= LONGEST_ABSENCE or (width, height) != self._size:
-            self._start_afresh(time, (width, height))
+            self._reset(time, (width, height))
         period = 1 / self.settings.rate
         self._latest, self._due = time, max(self._due, time - period / 2) + period
 
         lens = lens.resized(width, height) if lens else Intrinsics.assumed(width, height, self.settings.field_of_view)
         image, lens = self._mount.upright(image), self._mount.upright_lens(lens)
-        people = self._people.update(time, image, self._backend.look(time, image, lens))
+        people = self._people.update(time, image, self._backend.estimate(time, image, lens))
         if self._hands:
             for person in people:
-                person.hands = self._hands.read(time, image, person.sighting, person.hands)
+                person.hands = self._hands.update(time, image, person.pose, person.hands)
         return Frame(time, tuple(place(person, lens, self._mount) for person in people))
 
-    def _start_afresh(self, time: float, size: tuple[int, int]) -> None:
-        self._backend.reset()
-        self._people.reset()
-        self._size, self._due = size, time
+    def _reset(self, time: float, size: tuple[int, int]) -> None:
+        self._backend: Backend = BACKENDS[self.settings.backend](self.settings)
+        self._people = People(self._ids)
+        self._size, self._latest, self._due = size, time, time
 
 
 def _size_of(image: Image) -> tuple[int, int]:

@@ -1,9 +1,10 @@
+import itertools
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from gesture_spotting.pose.sighting import LANDMARK_COUNT, PARTS, Sighting
+from gesture_spotting.pose.landmarks import LANDMARK_COUNT, PARTS, Landmarks
 from gesture_spotting.pose.tracking.people import People
 from gesture_spotting.pose.tracking.swaps import ARMS, LEGS, swapped
 
@@ -18,12 +19,12 @@ def figure(turn=0.0):
         world[both] = [[across, HEIGHTS.get(part, 0), 0] for across in (0.17, -0.17)]
     world[PARTS["wrist"][0], 1:] = -0.8, -0.2
     world = world @ np.array([[np.cos(turn), 0, np.sin(turn)], [0, 1, 0], [-np.sin(turn), 0, np.cos(turn)]])
-    return Sighting(world[:, :2] * 100 + [320, 240], world, np.ones(LANDMARK_COUNT))
+    return Landmarks(world[:, :2] * 100 + [320, 240], world, np.ones(LANDMARK_COUNT))
 
 
-def follow(sightings):
-    people = People()
-    return [people.update(index / 15, IMAGE, [each])[0].sighting.world for index, each in enumerate(sightings)]
+def follow(poses):
+    people = People(itertools.count())
+    return [people.update(index / 15, IMAGE, [each])[0].pose.world for index, each in enumerate(poses)]
 
 
 @pytest.mark.parametrize(
@@ -47,8 +48,8 @@ def test_turning_round_quickly_is_no_swap():
 
 @pytest.mark.parametrize(("metres", "clothes", "number"), [(1.2, 0, 0), (-1.2, 5, 0), (1.2, 40, 1), (2.5, 0, 1)])
 def test_an_id_outlasts_a_jolt_but_does_not_pass_to_somebody_else(metres, clothes, number):
-    people = People()
+    people = People(itertools.count())
     for tick in range(5):
         people.update(tick / 15, IMAGE, [figure()])
     moved = replace(figure(), pixels=figure().pixels + np.array([100 * metres, 0]))
-    assert [person.number for person in people.update(5 / 15, IMAGE + clothes, [moved])] == [number]
+    assert [person.id for person in people.update(5 / 15, IMAGE + clothes, [moved])] == [number]

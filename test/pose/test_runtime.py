@@ -3,7 +3,7 @@ import numpy as np
 
 from gesture_spotting.pose import PoseSettings
 from gesture_spotting.pose.networks import weights
-from gesture_spotting.pose.networks.runtime import Network, import_openvino
+from gesture_spotting.pose.networks.runtime import InferenceSession, import_openvino
 
 WORLD = 4
 
@@ -13,5 +13,5 @@ def test_world_landmarks_are_within_two_centimetres_of_the_whole_network_in_32_b
     core = import_openvino().Core()
     whole = core.compile_model(weights.LANDMARKS.path(None), "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
     exact = whole(square[None, :, :, ::-1] / np.float32(255))[WORLD]
-    _, ours = Network(weights.LANDMARKS, PoseSettings(), outputs=(1, WORLD))(square)
+    _, ours = InferenceSession(weights.LANDMARKS, PoseSettings(), outputs=(1, WORLD))(square)
     assert np.linalg.norm((ours - exact).reshape(-1, 3), axis=1).mean() < 0.02

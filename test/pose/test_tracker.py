@@ -5,7 +5,7 @@ import pytest
 from gesture_spotting import GestureSpottingError
 from gesture_spotting.body import CORE_JOINTS, FINGERS, HIPS, INDEX, SHOULDERS
 from gesture_spotting.pose import Intrinsics, PoseSettings, PoseTracker
-from gesture_spotting.pose.networks.runtime import Network
+from gesture_spotting.pose.networks.runtime import InferenceSession
 
 BLANK = np.zeros((48, 64, 3), np.uint8)
 CORE = slice(len(CORE_JOINTS))
@@ -26,8 +26,10 @@ def middle(body):
 
 @pytest.fixture
 def network_runs(monkeypatch):
-    runs, run = [], Network.__call__
-    monkeypatch.setattr(Network, "__call__", lambda network, square: runs.append(network) or run(network, square))
+    runs, run = [], InferenceSession.__call__
+    monkeypatch.setattr(
+        InferenceSession, "__call__", lambda network, square: runs.append(network) or run(network, square)
+    )
     return runs
 
 

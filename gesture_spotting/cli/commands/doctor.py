@@ -86,7 +86,7 @@ def _speed(settings: PoseSettings) -> str:
     import numpy as np
 
     from gesture_spotting.pose.networks.crops import Crop
-    from gesture_spotting.pose.networks.landmarks import Landmarker
+    from gesture_spotting.pose.networks.landmarker import Landmarker
 
     _need_weights(settings)
     landmarker, image, crop = Landmarker(settings), np.zeros((480, 640, 3), np.uint8), Crop(np.array([320, 240]), 480)

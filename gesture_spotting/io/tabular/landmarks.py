@@ -10,8 +10,8 @@ import numpy as np
 from gesture_spotting.body import HIPS, JOINTS, SHOULDERS, SIDES, Floats
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.geometry.camera import LEVEL_FROM_OPTICAL
+from gesture_spotting.pose.landmarks import LANDMARK_COUNT, NOSE, PARTS
 from gesture_spotting.pose.settings import PoseSettings
-from gesture_spotting.pose.sighting import LANDMARK_COUNT, NOSE, PARTS
 
 _TRUNK = 0.49  # metres from hips to shoulders, which gives image landmarks their scale
 _DEPTH = 0.3  # image landmarks overstate depth; this fits them to the same network's world landmarks

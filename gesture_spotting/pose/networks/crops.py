@@ -1,10 +1,9 @@
 """Turned squares of an image, which is what each network looks at."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
@@ -22,7 +21,7 @@ class Crop:
     angle: float = 0.0
 
     @classmethod
-    def toward(cls, centre: Floats, up: Floats, side: float) -> Crop:
+    def toward(cls, centre: Floats, up: Floats, side: float) -> Self:
         """The square whose top lies in the direction `up`."""
         return cls(centre, max(side, 1.0), math.atan2(up[0], -up[1]))
 

@@ -9,7 +9,7 @@ from gesture_spotting.body import Floats
 from gesture_spotting.geometry.camera import Image
 from gesture_spotting.pose.networks import weights
 from gesture_spotting.pose.networks.crops import Crop
-from gesture_spotting.pose.networks.runtime import Network
+from gesture_spotting.pose.networks.runtime import InferenceSession
 from gesture_spotting.pose.settings import PoseSettings
 
 GRIDS = ((28, 2), (14, 2), (7, 6))  # cells a side, anchors a cell
@@ -41,16 +41,16 @@ def body_crop(hips: Floats, above_head: Floats) -> Crop:
 
 class Detector:
     def __init__(self, settings: PoseSettings) -> None:
-        self._network = Network(weights.DETECTOR, settings, outputs=(0, 1), darkest=-1.0)
+        self._session = InferenceSession(weights.DETECTOR, settings, outputs=(0, 1), black_level=-1.0)
         cells = [(np.mgrid[:side, :side][::-1].reshape(2, -1).T + 0.5) / side for side, _ in GRIDS]
-        self._anchors = self._network.size * np.vstack(
+        self._anchors = self._session.size * np.vstack(
             [np.repeat(centres, count, axis=0) for centres, (_, count) in zip(cells, GRIDS, strict=True)]
         )
 
     def detect(self, image: Image, tile: Crop) -> list[Detection]:
         """The people in one square of the image, surest first."""
-        size = self._network.size
-        boxes, logits = self._network(tile.cut(image, size, border=cv2.BORDER_CONSTANT))
+        size = self._session.size
+        boxes, logits = self._session(tile.cut(image, size, border=cv2.BORDER_CONSTANT))
         likely = np.flatnonzero(logits > MIN_LOGIT)
         likely = likely[np.argsort(-logits[likely])]
         boxes, logits = boxes.reshape(-1, 6, 2)[likely], logits[likely]

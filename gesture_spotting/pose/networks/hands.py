@@ -8,11 +8,11 @@ import numpy as np
 from gesture_spotting.body import MIN_VISIBILITY, Floats
 from gesture_spotting.geometry.camera import Image
 from gesture_spotting.pose.change import LONGEST_REUSE, changes, thumbnail
+from gesture_spotting.pose.landmarks import PARTS, Landmarks
 from gesture_spotting.pose.networks import weights
 from gesture_spotting.pose.networks.crops import Crop
-from gesture_spotting.pose.networks.runtime import Network
+from gesture_spotting.pose.networks.runtime import InferenceSession
 from gesture_spotting.pose.settings import PoseSettings
-from gesture_spotting.pose.sighting import PARTS, Sighting
 
 FINGER_LANDMARKS = {
     "thumb_tip": 4,
@@ -22,7 +22,7 @@ FINGER_LANDMARKS = {
     "pinky_base": 17,
     "pinky_tip": 20,
 }
-FRAMING = 0.3  # metres across the crop; the body's scale is far steadier than the size of a hand ten pixels wide
+CROP_SIDE = 0.3  # metres across the crop; the body's scale is far steadier than the size of a hand ten pixels wide
 MIN_SCALE = 70  # pixels a metre, below which a hand is a blur
 LONGEST_WAIT = 0.15  # seconds for which a hand's shape stands while the other hand is read
 
@@ -31,7 +31,7 @@ LONGEST_WAIT = 0.15  # seconds for which a hand's shape stands while the other h
 class Hand:
     time: float
     crop: Crop
-    looks: Image
+    thumbnail: Image
     pixels: Floats  # (21, 2)
     offsets: Floats  # (21, 3) metres from the wrist: x right, y down, z away
     presence: float  # the probability that the crop held a hand
@@ -40,13 +40,13 @@ class Hand:
 type Hands = list[Hand | None]  # left, right
 
 
-class HandReader:
+class HandLandmarker:
     def __init__(self, settings: PoseSettings) -> None:
-        self._network = Network(weights.HAND, settings, outputs=(0, 1, 3))
+        self._session = InferenceSession(weights.HAND, settings, outputs=(0, 1, 3))
 
-    def read(self, time: float, image: Image, sighting: Sighting, previous: Hands) -> Hands:
+    def update(self, time: float, image: Image, pose: Landmarks, previous: Hands) -> Hands:
         """Both hands, each None if it hangs down or is out of view. Two that move take turns on the network."""
-        lifted = [side for side in (0, 1) if _is_worth_reading(sighting, side)]
+        lifted = [side for side in (0, 1) if _is_readable(pose, side)]
         hands = [hand if side in lifted else None for side, hand in enumerate(previous)]
         ages = [time - hand.time if hand else math.inf for hand in hands]
         is_busy = False
@@ -54,25 +54,25 @@ class HandReader:
             hand = hands[side]
             can_wait = is_busy and ages[side] < LONGEST_WAIT
             if hand is None or not (can_wait or (ages[side] <= LONGEST_REUSE and _is_unchanged(hand, image))):
-                hands[side], is_busy = self._estimate(time, image, _frame(sighting, side, hand)), True
+                hands[side], is_busy = self._estimate(time, image, _hand_crop(pose, side, hand)), True
         return hands
 
     def _estimate(self, time: float, image: Image, crop: Crop) -> Hand:
-        size = self._network.size
-        landmarks, presence, world = self._network(crop.cut(image, size))
+        size = self._session.size
+        landmarks, presence, world = self._session(crop.cut(image, size))
         pixels, world = crop.to_image(landmarks.reshape(-1, 3)[:, :2], size), crop.turn_back(world.reshape(-1, 3))
-        return Hand(time, crop, _looks(image, crop), pixels, world - world[0], float(presence[0]))
+        return Hand(time, crop, _thumbnail(image, crop), pixels, world - world[0], float(presence[0]))
 
 
-def _is_worth_reading(sighting: Sighting, side: int) -> bool:
-    in_view = sighting.visibility[PARTS["wrist"][side]] >= MIN_VISIBILITY
-    return bool(in_view and sighting.scale >= MIN_SCALE and sighting.is_lifted(side))
+def _is_readable(pose: Landmarks, side: int) -> bool:
+    in_view = pose.visibility[PARTS["wrist"][side]] >= MIN_VISIBILITY
+    return bool(in_view and pose.scale >= MIN_SCALE and pose.is_lifted(side))
 
 
-def _frame(sighting: Sighting, side: int, previous: Hand | None) -> Crop:
+def _hand_crop(pose: Landmarks, side: int, previous: Hand | None) -> Crop:
     """The square around a hand. One that has not gone far is framed better by its own last landmarks."""
-    wrist, index, pinky = (sighting.pixels[PARTS[part][side]] for part in ("wrist", "index", "pinky"))
-    centre, size = (2 * index + pinky) / 3, FRAMING * sighting.scale
+    wrist, index, pinky = (pose.pixels[PARTS[part][side]] for part in ("wrist", "index", "pinky"))
+    centre, size = (2 * index + pinky) / 3, CROP_SIDE * pose.scale
     if previous and previous.presence > 0.4:
         knuckles = previous.pixels[[5, 9, 13]].mean(axis=0)
         if np.linalg.norm(knuckles - centre) < size / 3:
@@ -83,8 +83,8 @@ def _frame(sighting: Sighting, side: int, previous: Hand | None) -> Crop:
 
 
 def _is_unchanged(hand: Hand, image: Image) -> bool:
-    return not changes(hand.looks, _looks(image, hand.crop)).any()
+    return not changes(hand.thumbnail, _thumbnail(image, hand.crop)).any()
 
 
-def _looks(image: Image, crop: Crop) -> Image:
+def _thumbnail(image: Image, crop: Crop) -> Image:
     return thumbnail(crop.cut(image, 32), 16, 16)

@@ -15,24 +15,25 @@ from gesture_spotting.pose.networks.weights import Weights
 from gesture_spotting.pose.settings import PoseSettings
 
 
-class Network:
+class InferenceSession:
     """Maps a square image to the chosen outputs. Layers that feed only the others are never run."""
 
     def __init__(
-        self, weights: Weights, settings: PoseSettings, *, outputs: tuple[int, ...], darkest: float = 0.0
+        self, weights: Weights, settings: PoseSettings, *, outputs: tuple[int, ...], black_level: float = 0.0
     ) -> None:
-        """`darkest` is the input value of black; white is 1."""
+        """`black_level` is the input value of black; white is 1."""
         parts = _compile(weights, settings.weights, outputs, settings.device, settings.threads)
         self._trunk, self._heads = (part.create_infer_request() for part in parts)
         self._heads.set_input_tensors(dict(enumerate(self._trunk.output_tensors)))
         self._input = self._trunk.get_input_tensor().data[0]
         self._outputs = [tensor.data.reshape(-1) for tensor in self._heads.output_tensors]
-        self._darkest = darkest
+        self._black_level = black_level
         self.size: int = self._input.shape[0]
 
     def __call__(self, square: Image) -> Sequence[Floats]:
+        """The flattened outputs for a BGR image of `size` by `size` pixels."""
         rgb = cv2.cvtColor(square, cv2.COLOR_BGR2RGB)
-        cv2.addWeighted(rgb, (1 - self._darkest) / 255, rgb, 0, self._darkest, self._input, cv2.CV_32F)
+        cv2.addWeighted(rgb, (1 - self._black_level) / 255, rgb, 0, self._black_level, self._input, cv2.CV_32F)
         self._trunk.infer(share_outputs=True)
         self._heads.infer(share_outputs=True)
         return [output.astype(float) for output in self._outputs]
@@ -61,9 +62,7 @@ def _compile(weights: Weights, folder: Path | None, outputs: tuple[int, ...], de
             compiled.append(core.compile_model(part, device))
         except RuntimeError as error:
             choices = ", ".join(core.available_devices)
-            raise GestureSpottingError(
-                f"OpenVINO cannot use the device {device!r}: this machine has {choices}"
-            ) from error
+            raise GestureSpottingError(f"OpenVINO cannot use the device {device!r}: it has {choices}") from error
     return compiled
 
 
@@ -73,10 +72,10 @@ def _trunk_and_heads(parameters: list[Any], results: list[Any]) -> tuple[Any, An
     layers = [layer for result in results for layer in _last_layers(result)]
     features = list(dict.fromkeys(layer.input_value(0) for layer in layers))
     trunk = openvino.Model(features, parameters).clone()
-    stand_ins = [openvino.op.Parameter(feature.get_element_type(), feature.get_shape()) for feature in features]
+    inputs = [openvino.op.Parameter(feature.get_element_type(), feature.get_shape()) for feature in features]
     for layer in layers:
-        layer.input(0).replace_source_output(stand_ins[features.index(layer.input_value(0))].output(0))
-    return trunk, openvino.Model(results, stand_ins)
+        layer.input(0).replace_source_output(inputs[features.index(layer.input_value(0))].output(0))
+    return trunk, openvino.Model(results, inputs)
 
 
 def _last_layers(node: Any) -> list[Any]:

@@ -37,8 +37,7 @@ class Weights:
         return path
 
     def is_in(self, folder: Path) -> bool:
-        path = folder / self.name
-        return path.is_file() and self.matches(path.read_bytes())
+        return (folder / self.name).is_file() and self.matches((folder / self.name).read_bytes())
 
     def matches(self, content: bytes) -> bool:
         return hashlib.sha256(content).hexdigest() == self.sha256

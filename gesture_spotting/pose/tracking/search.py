@@ -13,12 +13,12 @@ import numpy as np
 from gesture_spotting.body import Bools
 from gesture_spotting.geometry.camera import Image, Intrinsics
 from gesture_spotting.pose.change import changes, thumbnail
+from gesture_spotting.pose.landmarks import Landmarks
 from gesture_spotting.pose.networks.crops import Crop
-from gesture_spotting.pose.sighting import Sighting
 
 RANGE = 8.0  # metres out to which tiles are made small enough
 SWEEP = 0.75  # seconds in which every changed tile is searched
-EAGER = 0.15  # seconds between searches of a changed tile while nobody is in view
+EMPTY_SWEEP = 0.15  # seconds between searches of a changed tile while nobody is in view
 REFRESH = 10.0  # seconds between searches of a tile that stays the same
 THUMBNAIL = 80  # pixels along the longer side
 
@@ -39,7 +39,7 @@ def tiles_for(lens: Intrinsics) -> list[Crop]:
     return tiles
 
 
-class Search:
+class TileSearch:
     """Hands out all tiles for the first image, and from then on at most one sweep's worth each `SWEEP` seconds."""
 
     def __init__(self, lens: Intrinsics) -> None:
@@ -51,7 +51,7 @@ class Search:
             for tile in self._tiles
         ]
         self._searched = [-math.inf] * len(self._tiles)
-        self._looked_like: dict[int, Image] = {}
+        self._thumbnails: dict[int, Image] = {}
         self._unsettled: set[int] = set()
         self._recent: deque[Image] = deque(maxlen=5)
         self._motion = np.zeros((1, 1), bool)
@@ -62,11 +62,12 @@ class Search:
         """Whether something moves there, while the camera does not, in the image last given to `due`."""
         return bool(self._motion.mean() < 0.1 and self._motion[self._shrunk(rows, columns)].any())
 
-    def due(self, time: float, image: Image, known: Sequence[Sighting]) -> list[Crop]:
+    def due(self, time: float, image: Image, known: Sequence[Landmarks]) -> list[Crop]:
+        """The tiles to search in this image. Change inside the `known` people does not count."""
         small = thumbnail(image, *self._size)
         unexplained = np.ones(small.shape, bool)
-        for sighting in known:
-            unexplained[self._shrunk(*sighting.box(0.15))] = False
+        for pose in known:
+            unexplained[self._shrunk(*pose.box(0.15))] = False
         self._recent.append(small)
         self._motion = changes(self._recent[0], small) & unexplained
         earned = min((time - self._time) / SWEEP, 1.0) * len(self._tiles)
@@ -74,22 +75,22 @@ class Search:
         chosen = []
         for index in sorted(range(len(self._tiles)), key=self._searched.__getitem__):
             waited = time - self._searched[index]
-            if self._credit < 1 or waited < (SWEEP if known else EAGER):
+            if self._credit < 1 or waited < (SWEEP if known else EMPTY_SWEEP):
                 break
             changed = self._has_changed(index, small, unexplained)
             if changed or index in self._unsettled or waited > REFRESH:
                 # The detector may miss somebody who has just come to a stop, so a change earns a second look.
                 (self._unsettled.add if changed else self._unsettled.discard)(index)
-                self._searched[index], self._looked_like[index] = time, small
+                self._searched[index], self._thumbnails[index] = time, small
                 self._credit -= 1
                 chosen.append(self._tiles[index])
         return chosen
 
     def _has_changed(self, index: int, small: Image, unexplained: Bools) -> bool:
-        if index not in self._looked_like:
+        if index not in self._thumbnails:
             return True
         area = self._areas[index]
-        return int(np.count_nonzero(changes(self._looked_like[index][area], small[area]) & unexplained[area])) >= 4
+        return int(np.count_nonzero(changes(self._thumbnails[index][area], small[area]) & unexplained[area])) >= 4
 
     def _shrunk(self, *spans: slice) -> tuple[slice, ...]:
         return tuple(slice(int(span.start * self._shrink), math.ceil(span.stop * self._shrink)) for span in spans)

@@ -1,7 +1,7 @@
 """Finding people who are not being followed, without inventing any.
 
 Both networks can be sure that a chair, or half of somebody else, is a person. So a newcomer whom the detector
-doubts must stand clear of the others, and either move or bear a closer look.
+doubts must stand clear of the others, and either move or be confirmed by the detector in a tighter crop.
 """
 
 from collections import deque
@@ -12,11 +12,11 @@ import cv2
 import numpy as np
 
 from gesture_spotting.geometry.camera import Image, Intrinsics
+from gesture_spotting.pose.landmarks import NOSE, STABLE, TORSO, Landmarks
 from gesture_spotting.pose.networks.crops import Crop
 from gesture_spotting.pose.networks.detector import Detection, Detector
-from gesture_spotting.pose.networks.landmarks import Fit, Landmarker
-from gesture_spotting.pose.sighting import FRAMEWORK, NOSE, TORSO, Sighting
-from gesture_spotting.pose.tracking.search import RANGE, Search
+from gesture_spotting.pose.networks.landmarker import Fit, Landmarker
+from gesture_spotting.pose.tracking.search import RANGE, TileSearch
 
 PRESENCES = (0.5, 0.9)  # needed in the first crop, and in the one that the landmark network then chooses itself
 SURE_LOGIT = 2.5
@@ -24,29 +24,29 @@ CONFIRMING_LOGIT = 1.3
 CLOSE_UP = 2.0  # metres within which a head and shoulders fill the view, and the detector is seldom sure
 
 
-class Newcomers:
+class Admission:
     def __init__(self, detector: Detector, landmarker: Landmarker, lens: Intrinsics, max_people: int) -> None:
         self.lens = lens
         self._detector, self._landmarker, self._max_people = detector, landmarker, max_people
-        self._search = Search(lens)
-        self._suspects: deque[Fit] = deque(maxlen=max_people)  # doubtful and still, so watched in case they move
-        self._known: list[Sighting] = []
+        self._search = TileSearch(lens)
+        self._tentative: deque[Fit] = deque(maxlen=max_people)  # doubtful and still, so watched in case they move
+        self._known: list[Landmarks] = []
 
-    def find(self, time: float, image: Image, known: Sequence[Sighting], lost: Sequence[Crop]) -> list[Fit]:
+    def find(self, time: float, image: Image, known: Sequence[Landmarks], lost: Sequence[Crop]) -> list[Fit]:
         """Whoever is in the tiles that are due, or in the crops where people were lost, and is not known."""
         self._known = list(known)
         tiles = self._search.due(time, image, known)
-        stirring = [fit for fit in self._suspects if self._search.is_moving(*fit.sighting.box(0))]
-        for fit in stirring:
-            self._suspects.remove(fit)
+        moving = [fit for fit in self._tentative if self._search.is_moving(*fit.pose.box(0))]
+        for fit in moving:
+            self._tentative.remove(fit)
         lost = [replace(crop, angle=0.0) for crop in lost]
-        found = [self._consider(image, crop, None) for crop in lost + [fit.crop for fit in stirring]]
+        found = [self._consider(image, crop, None) for crop in lost + [fit.crop for fit in moving]]
         tiles += [crop for crop, fit in zip(lost, found, strict=False) if fit is None]
 
         detections = [detection for tile in tiles for detection in self._detector.detect(image, tile)]
         tried: list[Detection] = []
         for detection in sorted(detections, key=lambda detection: -detection.logit):
-            faces = [sighting.pixels[NOSE] for sighting in self._known] + [other.face for other in tried]
+            faces = [pose.pixels[NOSE] for pose in self._known] + [other.face for other in tried]
             is_new = len(tried) < 2 * self._max_people and not any(map(detection.shows, faces))
             if is_new and self._is_plausible(detection):
                 tried.append(detection)
@@ -64,55 +64,52 @@ class Newcomers:
             return None
         for min_presence in PRESENCES:
             fit = self._landmarker.fit(image, crop)
-            if not fit.shows_another(self._known, min_presence):
+            if not fit.is_distinct_person(self._known, min_presence):
                 return None
             crop = fit.crop
-        if any(_is_part_of(fit.sighting, known) for known in self._known):
+        if any(_is_part_of(fit.pose, known) for known in self._known):
             return None
-        if detection and not detection.shows(fit.sighting.pixels[NOSE]):
+        if detection and not detection.shows(fit.pose.pixels[NOSE]):
             return None
         logit = detection.logit if detection else 0.0
         if logit < SURE_LOGIT and not self._is_credible(image, fit, logit):
             return None
-        self._known.append(fit.sighting)
+        self._known.append(fit.pose)
         return fit
 
     def _is_credible(self, image: Image, fit: Fit, logit: float) -> bool:
-        if any(_overlap(fit.sighting, known) for known in self._known):
+        if any(_overlap(fit.pose, known) for known in self._known):
             return False
-        if logit > 0 and fit.presence > 0.98 and self._distance(fit.sighting) < CLOSE_UP:
+        if logit > 0 and fit.presence > 0.98 and self.lens.fy / fit.pose.scale < CLOSE_UP:
             return True
-        is_plain = self._is_in_plain_view(fit.sighting)
-        if is_plain and self._search.is_moving(*fit.sighting.box(0)):
+        in_view = self._is_in_view(fit.pose)
+        if in_view and self._search.is_moving(*fit.pose.box(0)):
             return True
-        if self._bears_a_closer_look(image, fit, logit):
+        if self._is_confirmed(image, fit, logit):
             return True
-        if is_plain and fit.shows_another([suspect.sighting for suspect in self._suspects], 0):
-            self._suspects.append(fit)
+        if in_view and fit.is_distinct_person([other.pose for other in self._tentative], 0):
+            self._tentative.append(fit)
         return False
 
-    def _bears_a_closer_look(self, image: Image, fit: Fit, logit: float) -> bool:
+    def _is_confirmed(self, image: Image, fit: Fit, logit: float) -> bool:
         """Framing them well raises a person's score with the detector, and lowers a chair's."""
         framed = self._detector.detect(image, replace(fit.crop, angle=0.0))
         sure = [detection for detection in framed if detection.logit >= CONFIRMING_LOGIT]
         # The detector overlooks all but one of the people in its view. If it chose a neighbour, the first look stands.
-        return any(logit >= CONFIRMING_LOGIT or detection.shows(fit.sighting.pixels[NOSE]) for detection in sure)
+        return any(logit >= CONFIRMING_LOGIT or detection.shows(fit.pose.pixels[NOSE]) for detection in sure)
 
-    def _is_in_plain_view(self, sighting: Sighting) -> bool:
+    def _is_in_view(self, pose: Landmarks) -> bool:
         """Shadows and feet move too, and pass for tiny people or for people at the image's edge."""
-        torso = sighting.pixels[[NOSE, *TORSO]]
+        torso = pose.pixels[[NOSE, *TORSO]]
         is_inside = ((torso >= 0) & (torso < [self.lens.width, self.lens.height])).all()
-        return bool(is_inside and self._distance(sighting) < RANGE)
-
-    def _distance(self, sighting: Sighting) -> float:
-        return self.lens.fy / sighting.scale
+        return bool(is_inside and self.lens.fy / pose.scale < RANGE)
 
 
-def _is_part_of(newcomer: Sighting, known: Sighting) -> bool:
+def _is_part_of(newcomer: Landmarks, known: Landmarks) -> bool:
     """A figure centred on somebody else is a print on their shirt, their hand, or themselves upside down."""
-    outline = cv2.convexHull(known.pixels[FRAMEWORK].astype(np.float32))
+    outline = cv2.convexHull(known.pixels[STABLE].astype(np.float32))
     return cv2.pointPolygonTest(outline, newcomer.centre.tolist(), measureDist=True) > -0.05 * known.scale
 
 
-def _overlap(one: Sighting, other: Sighting) -> bool:
-    return max(one.covers(other.pixels[FRAMEWORK]), other.covers(one.pixels[FRAMEWORK])) > 0.4
+def _overlap(one: Landmarks, other: Landmarks) -> bool:
+    return max(one.covers(other.pixels[STABLE]), other.covers(one.pixels[STABLE])) > 0.4

@@ -1,4 +1,4 @@
-"""What a back end sees of one person in one image: BlazePose's 33 landmarks."""
+"""One person's pose in one image: BlazePose's 33 landmarks."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,11 +21,11 @@ PARTS = {
     )
 }
 TORSO = PARTS["shoulder"] + PARTS["hip"]
-FRAMEWORK = [NOSE, *TORSO, *PARTS["knee"], *PARTS["ankle"]]  # the landmarks that gestures disturb least
+STABLE = [NOSE, *TORSO, *PARTS["knee"], *PARTS["ankle"]]  # the landmarks that gestures disturb least
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class Landmarks:
     pixels: Floats  # (33, 2)
     world: Floats  # (33, 3) metres from the hip centre: x right, y down, z away
     visibility: Floats  # (33,)
@@ -38,13 +38,13 @@ class Sighting:
     @cached_property
     def scale(self) -> float:
         """Pixels a metre at the person's distance."""
-        weights = self.visibility[FRAMEWORK] + 1e-3
+        weights = self.visibility[STABLE] + 1e-3
 
         def spread(points: Floats) -> float:
             offsets = points - weights @ points / weights.sum()
             return float(np.sqrt(weights @ (offsets**2).sum(axis=1))) + 1e-6
 
-        return spread(self.pixels[FRAMEWORK]) / spread(self.world[FRAMEWORK, :2])
+        return spread(self.pixels[STABLE]) / spread(self.world[STABLE, :2])
 
     def box(self, margin: float) -> tuple[slice, slice]:
         """The rows and columns that hold the person, with a margin in metres."""
@@ -69,8 +69,5 @@ class Sighting:
 
 
 class Backend(Protocol):
-    def look(self, time: float, image: Image, lens: Intrinsics) -> list[Sighting]:
+    def estimate(self, time: float, image: Image, lens: Intrinsics) -> list[Landmarks]:
         """Everybody in an upright image, in any order. Times only increase."""
-
-    def reset(self) -> None:
-        """Forget the images so far."""

@@ -3,7 +3,6 @@
 import io
 import weakref
 import zipfile
-from collections.abc import Callable
 from typing import Any
 
 import cv2
@@ -11,12 +10,12 @@ import numpy as np
 
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.geometry.camera import Image, Intrinsics
+from gesture_spotting.pose.landmarks import Landmarks
 from gesture_spotting.pose.networks import weights
 from gesture_spotting.pose.settings import PoseSettings
-from gesture_spotting.pose.sighting import Sighting
 
 
-class StockMediaPipe:
+class MediaPipeBackend:
     def __init__(self, settings: PoseSettings) -> None:
         try:
             import mediapipe
@@ -25,22 +24,18 @@ class StockMediaPipe:
                 f"the mediapipe back end cannot load ({error}): pip install 'gesture_spotting[mediapipe]'"
             ) from error
         self._mediapipe = mediapipe
-        self._options = mediapipe.tasks.vision.PoseLandmarkerOptions(
+        options = mediapipe.tasks.vision.PoseLandmarkerOptions(
             mediapipe.tasks.BaseOptions(model_asset_buffer=_bundle(settings)),
             running_mode=mediapipe.tasks.vision.RunningMode.VIDEO,
             num_poses=settings.max_people,
         )
-        self._landmarker: Any = None
-        self._close: Callable[[], object] = lambda: None
+        self._landmarker = mediapipe.tasks.vision.PoseLandmarker.create_from_options(options)
+        weakref.finalize(self, self._landmarker.close)  # its own destructor prints a traceback when Python exits
         self._start, self._milliseconds = 0.0, -1
 
-    def reset(self) -> None:
-        self._close()
-        self._landmarker = None
-
-    def look(self, time: float, image: Image, lens: Intrinsics) -> list[Sighting]:
+    def estimate(self, time: float, image: Image, lens: Intrinsics) -> list[Landmarks]:
         return [
-            Sighting(
+            Landmarks(
                 np.array([(point.x * lens.width, point.y * lens.height) for point in landmarks]),
                 np.array([(point.x, point.y, point.z) for point in world]),
                 np.array([point.visibility for point in landmarks]),
@@ -51,11 +46,8 @@ class StockMediaPipe:
 
     def detect(self, time: float, image: Image) -> Any:
         """The runtime's own result."""
-        if self._landmarker is None:
-            self._landmarker = self._mediapipe.tasks.vision.PoseLandmarker.create_from_options(self._options)
-            # Left to its own destructor, it prints a traceback when Python exits.
-            self._close = weakref.finalize(self, self._landmarker.close)
-            self._start, self._milliseconds = time, -1
+        if self._milliseconds < 0:
+            self._start = time
         self._milliseconds = max(round((time - self._start) * 1000), self._milliseconds + 1)
         rgb = self._mediapipe.Image(self._mediapipe.ImageFormat.SRGB, cv2.cvtColor(image, cv2.COLOR_BGR2RGB))
         return self._landmarker.detect_for_video(rgb, self._milliseconds)
