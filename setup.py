@@ -30,7 +30,7 @@ setup(
         (f"share/{NAME}/launch", files_in("launch")),
     ],
     install_requires=[
-        "av>=14",
+        "av>=19.2",
         "hmmlearn>=0.3.3",
         "joblib>=1.4",
         "matplotlib>=3.8",

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from gesture_spotting.body import Frame
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.drawing.overlay import draw
 from gesture_spotting.errors import GestureSpottingError
-from gesture_spotting.io.imaging.shots import Shot
+from gesture_spotting.io.imaging.stamped import StampedImage
 from gesture_spotting.io.imaging.video import is_video, video_timing, writing_video
 from gesture_spotting.io.sources import estimate_poses
 from gesture_spotting.spotting import Gesture, Spotter
@@ -16,13 +16,13 @@ from gesture_spotting.spotting import Gesture, Spotter
 CAPTION_TIME = 1.0  # seconds for which a gesture's name stays after it has ended
 
 
-def annotate(reading: Reading, source: Path, target: Path, spotter: Spotter) -> Iterator[Gesture]:
+def annotate(reader: SourceReader, source: Path, target: Path, spotter: Spotter) -> Iterator[Gesture]:
     """Yield the source's gestures, and write the video once they have all been taken."""
     if target.resolve() == source.resolve():
         raise GestureSpottingError(f"{target} is the input, and would be overwritten; choose another name")
     frame, captions = Frame(0.0), dict[int, tuple[str, float]]()
 
-    def drawn_afterwards(items: Iterator[Shot | Frame]) -> Iterator[Shot]:
+    def drawn_afterwards(items: Iterator[StampedImage | Frame]) -> Iterator[StampedImage]:
         for item in items:
             if isinstance(item, Frame):
                 raise GestureSpottingError(f"{source} holds poses and no images, so there is nothing to draw on")
@@ -35,7 +35,7 @@ def annotate(reading: Reading, source: Path, target: Path, spotter: Spotter) -> 
                 add(item.time, draw(image, frame, shown))
 
     with writing_video(target, min(video_timing(source)[0], 60.0) if is_video(source) else 30.0) as add:
-        for frame in estimate_poses(drawn_afterwards(reading.items(source)), reading.settings, name=str(source)):
+        for frame in estimate_poses(drawn_afterwards(reader.items(source)), reader.settings, name=str(source)):
             gestures = spotter.update(frame)
             held = [activity for activity in spotter.activities() if activity.reported]
             captions |= {activity.person: (activity.label, frame.time) for activity in held}

@@ -13,7 +13,7 @@ from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.geometry.camera import Intrinsics
 from gesture_spotting.io.imaging.images import decode_image
-from gesture_spotting.io.imaging.shots import Shot
+from gesture_spotting.io.imaging.stamped import StampedImage
 
 if TYPE_CHECKING:
     from rosbags.highlevel import AnyReader
@@ -31,7 +31,7 @@ def is_bag(path: Path) -> bool:
     return metadata.is_file() and b"rosbag2_bagfile_information" in metadata.read_bytes()
 
 
-def read_bag(path: Path, topic: str | None = None) -> Iterator[Shot | Frame]:
+def read_bag(path: Path, topic: str | None = None) -> Iterator[StampedImage | Frame]:
     """One topic's images, each with the latest calibration, or its frames. Times are the headers' stamps."""
     from gesture_spotting.io.messages import BODIES_TYPE, frame_of, seconds
 
@@ -50,7 +50,7 @@ def read_bag(path: Path, topic: str | None = None) -> Iterator[Shot | Frame]:
             else:
                 stamp = seconds(message.header.stamp)
                 is_unstamped = stamp == previous == 0
-                yield Shot(received / 1e9 if is_unstamped else stamp, partial(decode_image, message), lens)
+                yield StampedImage(received / 1e9 if is_unstamped else stamp, partial(decode_image, message), lens)
                 previous = stamp
         if remaining > 0:
             raise GestureSpottingError(f"{remaining} messages that its index lists are missing; reindex the bag")

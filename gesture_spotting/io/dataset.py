@@ -27,9 +27,9 @@ from gesture_spotting.pose.settings import PoseSettings
 BACKGROUND = "_background"
 SLACK = 1.0  # seconds by which a label may overhang its recording
 
-Loaded = tuple[list[Track], Floats]  # with the time of every frame, whether or not anybody is in it
-_Poses = Callable[[Path], Iterable[Frame]]
-_Each = Callable[[Sequence[Path], Callable[[Path], Loaded]], Iterable[tuple[Path, Loaded]]]
+type Loaded = tuple[list[Track], Floats]  # with the time of every frame, whether or not anybody is in it
+type _Poses = Callable[[Path], Iterable[Frame]]
+type _Each = Callable[[Sequence[Path], Callable[[Path], Loaded]], Iterable[tuple[Path, Loaded]]]
 
 logger = logging.getLogger(__name__)
 

@@ -17,19 +17,7 @@ from gesture_spotting.pose.settings import MAX_PEOPLE
 
 SUFFIXES = (".csv", ".csv.gz", ".tsv", ".tsv.gz")
 
-_NO_GESTURE = {
-    "",
-    "-",
-    "nan",
-    "none",
-    "null",
-    "idle",
-    "neutral",
-    "background",
-    "_background",
-    "no_gesture",
-    "no gesture",
-}
+_NO_GESTURE = {"", "-", "nan", "none", "null", "idle", "neutral", "background", "no_gesture", "no gesture"}
 
 
 def is_recording(path: Path) -> bool:
@@ -92,10 +80,11 @@ def read_label_column(
         if poses.label_column is None:
             return None
         for rows, block in poses.blocks():
-            for row, (line, (cell,)) in enumerate(poses.label_cells(rows, block)):
-                if rows.occupied[row]:
-                    name = "" if folded(cell) in _NO_GESTURE else gesture_name(cell, f"{path}, line {line}")
-                    marks.setdefault(int(rows.people[row]), []).append((float(rows.times[row]), name))
+            cells = {line: own[poses.label_column] for line, own in poses.table.rows(block)}
+            for row in np.flatnonzero(rows.occupied):
+                cell = cells.get(line := rows.lines[row], "")
+                name = "" if folded(cell).strip("_") in _NO_GESTURE else gesture_name(cell, f"{path}, line {line}")
+                marks.setdefault(int(rows.people[row]), []).append((float(rows.times[row]), name))
     labels = []
     for person, own in marks.items():
         for name, run in groupby(own, key=lambda mark: mark[1]):

@@ -8,7 +8,7 @@ from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.bags import bag_duration, is_bag, read_bag
 from gesture_spotting.io.imaging.camera import Camera, device_path, is_camera
-from gesture_spotting.io.imaging.shots import Shot
+from gesture_spotting.io.imaging.stamped import StampedImage
 from gesture_spotting.io.imaging.video import is_video, read_video, video_timing
 from gesture_spotting.io.recordings import is_recording, read_frames
 from gesture_spotting.pose import PoseSettings, PoseTracker
@@ -22,12 +22,12 @@ def read_poses(
     source: Path | str | int, settings: PoseSettings | None = None, *, topic: str | None = None
 ) -> Iterator[Frame]:
     """The frames of a camera (its number or device), video, bag or pose recording. `topic` chooses within a bag."""
-    return estimate_poses(read_shots_or_frames(source, topic, settings), settings, name=str(source))
+    return estimate_poses(read_source(source, topic, settings), settings, name=str(source))
 
 
-def read_shots_or_frames(
+def read_source(
     source: Path | str | int, topic: str | None = None, settings: PoseSettings | None = None
-) -> Iterator[Shot | Frame]:
+) -> Iterator[StampedImage | Frame]:
     """A source as it is: images, or poses that need no estimating."""
     path = _existing(source)
     if is_camera(path):
@@ -44,7 +44,9 @@ def read_shots_or_frames(
     raise GestureSpottingError(f"{path}: not named like a {KINDS}, such as .mp4, .mcap or .csv")
 
 
-def estimate_poses(items: Iterable[Shot | Frame], settings: PoseSettings | None, *, name: str) -> Iterator[Frame]:
+def estimate_poses(
+    items: Iterable[StampedImage | Frame], settings: PoseSettings | None, *, name: str
+) -> Iterator[Frame]:
     """Frames pass through, and images are tracked. Like the camera node, this drops an image that it cannot read."""
     tracker, faults, any_read = None, 0, False
     for item in items:

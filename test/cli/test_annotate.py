@@ -4,7 +4,7 @@ import pytest
 from gesture_spotting import GestureSpottingError, Model, Spotter, read_poses
 from gesture_spotting.body import SHOULDERS, Frame
 from gesture_spotting.cli.annotate import annotate
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.io.imaging.video import read_video, writing_video
 from gesture_spotting.io.recordings import write_recording
 
@@ -18,7 +18,7 @@ def test_two_people_side_by_side_each_get_their_own_gesture_and_skeleton(shared,
     with writing_video(source := tmp_path / "two.mp4", 20) as add:
         for index in range(max(map(len, clips))):
             add(index / 20, np.hstack([clip[min(index, len(clip) - 1)] for clip in clips]))
-    gestures = list(annotate(Reading(), source, tmp_path / "out.mp4", Spotter(Model.default())))
+    gestures = list(annotate(SourceReader(), source, tmp_path / "out.mp4", Spotter(Model.default())))
 
     bodies = next(read_poses(source)).bodies
     side = {body.person: "left" if body.pixels[0, 0] < 640 else "right" for body in bodies}
@@ -37,5 +37,5 @@ def test_refuses_its_own_input_and_poses_without_images(tmp_path):
     write_recording(poses := tmp_path / "poses.csv", [Frame(0.0)])
     for target, cause in ((poses, "is the input"), (tmp_path / "out.mp4", "nothing to draw on")):
         with pytest.raises(GestureSpottingError, match=cause):
-            list(annotate(Reading(), poses, target, Spotter(Model.default())))
+            list(annotate(SourceReader(), poses, target, Spotter(Model.default())))
     assert list(tmp_path.iterdir()) == [poses]

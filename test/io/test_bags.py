@@ -46,7 +46,7 @@ def write(path, messages=None, storage=StoragePlugin.MCAP, compression=None, rec
 
 
 def times(path, topic=None):
-    return [shot.time for shot in read_bag(path, topic) if (shot.image() == 7).all()]
+    return [stamped.time for stamped in read_bag(path, topic) if (stamped.image() == 7).all()]
 
 
 def data_file(bag):
@@ -87,7 +87,7 @@ def test_each_image_has_its_own_cameras_latest_calibration(tmp_path):
         ("/b/camera_info", camera_info(30)),
         ("/a/image", image(2)),
     ]
-    assert [shot.lens and shot.lens.fx for shot in read_bag(write(tmp_path / "bag", messages))] == [None, 20]
+    assert [stamped.lens and stamped.lens.fx for stamped in read_bag(write(tmp_path / "bag", messages))] == [None, 20]
 
 
 def test_several_image_topics_are_listed_to_choose_from(tmp_path):

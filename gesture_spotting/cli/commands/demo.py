@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.errors import GestureSpottingError
 
 if TYPE_CHECKING:
@@ -75,13 +75,13 @@ def _through_library(source: Path) -> Iterator[Event]:
     from gesture_spotting.spotting import Model, Spotter
 
     spotter = Spotter(Model.default())
-    for frame in Reading().poses(device_path(source)):
+    for frame in SourceReader().poses(device_path(source)):
         yield from ((g.time, g.person, g.label, g.confidence) for g in spotter.update(frame))
 
 
 def _through_nodes(source: Path) -> Iterator[Event]:
     from gesture_spotting.io.imaging.camera import device_path, is_camera
-    from gesture_spotting.io.imaging.shots import Shot
+    from gesture_spotting.io.imaging.stamped import StampedImage
 
     try:
         from gesture_spotting.nodes.demo import listen_to_nodes
@@ -90,9 +90,9 @@ def _through_nodes(source: Path) -> Iterator[Event]:
 
     # A look at the first item names a bad source at once, and fetches the weights, which a node never does.
     source = device_path(source)
-    first = next(Reading().items(source), None)
+    first = next(SourceReader().items(source), None)
     executables: dict[str, dict[str, object]] = {"feature_node": {}, "spotter_node": {}}
-    if isinstance(first, Shot):
+    if isinstance(first, StampedImage):
         executables["camera_node"] = {"device": str(source)} if is_camera(source) else {}
     if not is_camera(source):
         executables["player"] = {"source": str(source), "lossless": True, "speed": 0.0}

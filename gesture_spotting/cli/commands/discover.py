@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gesture_spotting.cli.common import Sources, with_source_options
 from gesture_spotting.cli.models import NewModel, Seed, check_new_model
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.options import Sources, with_source_options
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.cli.terminal import printable, progress
 from gesture_spotting.errors import GestureSpottingError
 
@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 def discover(
     sources: Sources,
     folder: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="A new or empty folder.")],
-    reading: Reading,
+    reader: SourceReader,
     seed: Seed = 0,
 ) -> None:
     """Find the gestures that recur in unlabelled motion.
@@ -41,7 +41,7 @@ def discover(
     recordings: dict[Path, list[Track]] = {}
     failure = None
     try:
-        for source, tracks in reading.each(list(targets), reading.tracks):
+        for source, tracks in reader.each(list(targets), reader.tracks):
             recordings[targets[source]] = tracks
     except GestureSpottingError as error:
         if not recordings:

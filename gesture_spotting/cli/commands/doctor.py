@@ -11,8 +11,8 @@ from typing import Annotated
 
 import typer
 
-from gesture_spotting.cli.common import with_source_options
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.options import with_source_options
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.cli.terminal import describe, printable
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.pose.networks import weights
@@ -29,7 +29,7 @@ class AbsentError(GestureSpottingError):
 
 @with_source_options
 def doctor(
-    reading: Reading,
+    reader: SourceReader,
     source: Annotated[
         Path | None, typer.Argument(help="A camera, video or bag to try; by default the first camera.")
     ] = None,
@@ -38,9 +38,9 @@ def doctor(
     checks: dict[str, Callable[[], str]] = {
         "libraries": _libraries,
         "model": _model,
-        "weights": lambda: _weights(reading.settings),
-        "speed": lambda: _speed(reading.settings),
-        "camera": lambda: _source(source, reading),
+        "weights": lambda: _weights(reader.settings),
+        "speed": lambda: _speed(reader.settings),
+        "camera": lambda: _source(source, reader),
         "ROS 2": _ros,
     }
     failed = []
@@ -103,22 +103,22 @@ def _speed(settings: PoseSettings) -> str:
     return f"{text}, enough for about {max(int(rate / settings.rate), 1)} moving at once"
 
 
-def _source(source: Path | None, reading: Reading) -> str:
+def _source(source: Path | None, reader: SourceReader) -> str:
     from gesture_spotting.io.imaging.camera import Camera, device_path, is_camera
-    from gesture_spotting.io.sources import estimate_poses, read_shots_or_frames
+    from gesture_spotting.io.sources import estimate_poses, read_source
 
     path = device_path(source) if source else min(Path("/dev").glob("video*"), default=None)
     if path is None:
         raise AbsentError("none is plugged in; a ROS image topic, a video or a bag needs none")
-    _need_weights(reading.settings)
+    _need_weights(reader.settings)
     if is_camera(path):
         camera = Camera(path)
         deadline = threading.Timer(4 * LOOK, camera.close)
         deadline.daemon = True
         deadline.start()
-    items = iter(camera) if is_camera(path) else read_shots_or_frames(path, reading.topic, reading.settings)
-    poses = estimate_poses(items, reading.settings, name=str(path))
-    frames = list(itertools.islice(poses, round(LOOK * reading.settings.rate)))
+    items = iter(camera) if is_camera(path) else read_source(path, reader.topic, reader.settings)
+    poses = estimate_poses(items, reader.settings, name=str(path))
+    frames = list(itertools.islice(poses, round(LOOK * reader.settings.rate)))
     if len(frames) < 2 or frames[-1].time <= frames[0].time:
         raise GestureSpottingError(f"{path} gives no stream of images: try another, as a camera may have several")
     rate = (len(frames) - 1) / (frames[-1].time - frames[0].time)

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gesture_spotting.cli.commands.train import Method, MethodOption
-from gesture_spotting.cli.common import with_source_options
 from gesture_spotting.cli.models import Data, MinConfidence, ModelFile, Seed, check_output, load_model, print_table
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.options import with_source_options
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.cli.terminal import progress
 from gesture_spotting.errors import GestureSpottingError
 
@@ -29,7 +29,7 @@ _LEAVE_OUT = (
 @with_source_options
 def evaluate(
     paths: Data,
-    reading: Reading,
+    reader: SourceReader,
     model: ModelFile = None,
     min_confidence: MinConfidence = 0.5,
     report: Annotated[Path | None, typer.Option(help="Also write one self-contained HTML page.")] = None,
@@ -49,7 +49,7 @@ def evaluate(
     if leave_one_out and model:
         raise GestureSpottingError("--leave-one-out trains its own models, so it takes no --model")
     loaded = None if leave_one_out else load_model(model)
-    recordings = load_recordings(paths, reading.settings, poses=reading.poses, each=reading.each)
+    recordings = load_recordings(paths, reader.settings, poses=reader.poses, each=reader.each)
     if loaded:
         if unknown := {label.name for recording in recordings for label in recording.labels} - set(loaded.gestures):
             logger.warning("the model does not know %s; they count as missed", ", ".join(sorted(unknown)))

@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from gesture_spotting.cli.common import with_source_options
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.options import with_source_options
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.errors import GestureSpottingError
 
 logger = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ def extract(
     target: Annotated[
         Path, typer.Option("--output", "-o", metavar="TARGET", help="A folder, or NAME.csv[.gz] for one source.")
     ],
-    reading: Reading,
+    reader: SourceReader,
 ) -> None:
     """Write the poses in a source as a pose recording, and copy its labels.
 
@@ -30,10 +30,10 @@ def extract(
     """
     targets = _plan(source, target)
     if len(targets) == 1:
-        _extract(reading, targets, *targets)
+        _extract(reader, targets, *targets)
         return
     # The marker says when a run with these settings began. What has been written since then is done.
-    run = repr((source.resolve(), reading.settings, reading.topic)).encode()
+    run = repr((source.resolve(), reader.settings, reader.topic)).encode()
     marker = target / f".unfinished-{hashlib.sha256(run).hexdigest()[:12]}"
     target.mkdir(parents=True, exist_ok=True)
     if not marker.exists():
@@ -45,7 +45,7 @@ def extract(
     remaining = [path for path, output in targets.items() if not _is_newer(output, marker, path)]
     if len(remaining) < len(targets):
         logger.info("Resuming: %d of %d sources are done", len(targets) - len(remaining), len(targets))
-    for _ in reading.each(remaining, partial(_extract, reading, targets)):
+    for _ in reader.each(remaining, partial(_extract, reader, targets)):
         pass
     marker.unlink()
 
@@ -79,21 +79,21 @@ def _is_newer(output: Path, *others: Path) -> bool:
     return output.exists() and all(output.stat().st_mtime_ns > other.stat().st_mtime_ns for other in others)
 
 
-def _extract(reading: Reading, targets: dict[Path, Path], source: Path) -> None:
+def _extract(reader: SourceReader, targets: dict[Path, Path], source: Path) -> None:
     from gesture_spotting.io.recordings import write_recording
 
-    frames = reading.poses(source)
+    frames = reader.poses(source)
     first = list(itertools.islice(frames, 1))  # so that a source which cannot be opened leaves no labels behind
     # Labels come first, as a recording found without them would be taken for a clip.
-    _copy_labels(source, targets[source], reading)
+    _copy_labels(source, targets[source], reader)
     write_recording(targets[source], itertools.chain(first, frames))
 
 
-def _copy_labels(source: Path, output: Path, reading: Reading) -> None:
+def _copy_labels(source: Path, output: Path, reader: SourceReader) -> None:
     from gesture_spotting.io.dataset import labels_of
     from gesture_spotting.io.labels import find_labels, labels_path, read_labels, write_labels
 
-    labels = labels_of(source, reading.settings)
+    labels = labels_of(source, reader.settings)
     if labels is None:
         return
     output.parent.mkdir(parents=True, exist_ok=True)

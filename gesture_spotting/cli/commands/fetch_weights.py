@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gesture_spotting.cli.common import HELP
+from gesture_spotting.cli.options import HELP
 from gesture_spotting.cli.terminal import printable
 from gesture_spotting.pose.networks import weights as networks
 

@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gesture_spotting.cli.common import Sources, with_source_options
 from gesture_spotting.cli.models import Disable, MinConfidence, ModelFile, load_model
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.options import Sources, with_source_options
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.cli.terminal import printable
 from gesture_spotting.errors import GestureSpottingError
 
@@ -36,7 +36,7 @@ class Format(StrEnum):
 @with_source_options
 def spot(
     sources: Sources,
-    reading: Reading,
+    reader: SourceReader,
     model: ModelFile = None,
     form: Annotated[Format, typer.Option("--format", help="How to print the events.")] = Format.table,
     min_confidence: MinConfidence = 0.5,
@@ -55,17 +55,17 @@ def spot(
         raise GestureSpottingError(f"--annotate takes one source, not {len(found)}")
     show = {Format.table: _table, Format.jsonl: _jsonl, Format.csv: _csv}[form]()
     if len(found) == 1:
-        for event in _events(found[0], reading, loaded, settings, annotate):
+        for event in _events(found[0], reader, loaded, settings, annotate):
             show(found[0], event)
             sys.stdout.flush()
         return
-    for source, events in reading.each(found, partial(_all_events, reading=reading, model=loaded, settings=settings)):
+    for source, events in reader.each(found, partial(_all_events, reader=reader, model=loaded, settings=settings)):
         for event in events:
             show(source, event)
 
 
 def _events(
-    source: Path, reading: Reading, model: Model, settings: SpotterSettings, video: Path | None = None
+    source: Path, reader: SourceReader, model: Model, settings: SpotterSettings, video: Path | None = None
 ) -> Iterator[Gesture]:
     from gesture_spotting.io.recordings import is_recording
     from gesture_spotting.spotting import Spotter, spot_tracks
@@ -74,16 +74,16 @@ def _events(
     if video:
         from gesture_spotting.cli.annotate import annotate
 
-        yield from annotate(reading, source, video, spotter)
+        yield from annotate(reader, source, video, spotter)
     elif is_recording(source):
-        yield from spot_tracks(model, reading.tracks(source), settings)
+        yield from spot_tracks(model, reader.tracks(source), settings)
     else:
-        for frame in reading.poses(source):
+        for frame in reader.poses(source):
             yield from spotter.update(frame)
 
 
-def _all_events(source: Path, *, reading: Reading, model: Model, settings: SpotterSettings) -> list[Gesture]:
-    return list(_events(source, reading, model, settings))
+def _all_events(source: Path, *, reader: SourceReader, model: Model, settings: SpotterSettings) -> list[Gesture]:
+    return list(_events(source, reader, model, settings))
 
 
 def _table() -> Callable[[Path, Gesture], None]:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gesture_spotting.cli.common import Sources, with_source_options
 from gesture_spotting.cli.models import ModelFile, NewModel, Seed, check_new_model, load_model
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.options import Sources, with_source_options
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.cli.terminal import printable
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def teach(
     name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the new gesture.")],
     sources: Sources,
     output: NewModel,
-    reading: Reading,
+    reader: SourceReader,
     model: ModelFile = None,
     seed: Seed = 0,
 ) -> None:
@@ -40,9 +40,9 @@ def teach(
     check_new_model(output, model)
     old, found = load_model(model), find_sources(sources)
     if len(found) == 1 and is_camera(found[0]):
-        clips = [(found[0], tracks) for tracks in prompted_clips(reading.poses(found[0]))]
+        clips = [(found[0], tracks) for tracks in prompted_clips(reader.poses(found[0]))]
     else:
-        clips = list(reading.each(found, reading.tracks))
+        clips = list(reader.each(found, reader.tracks))
     for source in (source for source, tracks in clips if not tracks):
         logger.warning("%s: nobody is in it; skipped", source)
     lesson = training.teach(old, name, [most_prominent(tracks) for _, tracks in clips if tracks], seed)

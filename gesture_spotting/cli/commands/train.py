@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gesture_spotting.cli.common import with_source_options
 from gesture_spotting.cli.models import Data, NewModel, Seed, check_new_model, print_table
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.options import with_source_options
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.cli.terminal import printable, progress
 
 if TYPE_CHECKING:
@@ -28,14 +28,14 @@ MethodOption = Annotated[Method, typer.Option(help="`paper` is the method of Yan
 
 @with_source_options
 def train(
-    paths: Data, output: NewModel, reading: Reading, method: MethodOption = Method.default, seed: Seed = 0
+    paths: Data, output: NewModel, reader: SourceReader, method: MethodOption = Method.default, seed: Seed = 0
 ) -> None:
     """Learn the gestures in labelled recordings, or in folders of clips."""
     from gesture_spotting import training
     from gesture_spotting.io.dataset import load_recordings
 
     check_new_model(output)
-    recordings = load_recordings(paths, reading.settings, poses=reading.poses, each=reading.each)
+    recordings = load_recordings(paths, reader.settings, poses=reader.poses, each=reader.each)
     with progress("training", 1) as show:
         result = training.train(recordings, method.value, seed, show)
     result.model.save(output)

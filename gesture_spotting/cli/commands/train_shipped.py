@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from gesture_spotting.cli.common import with_source_options
 from gesture_spotting.cli.models import NewModel, Seed, check_new_model
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.options import with_source_options
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.cli.terminal import printable, progress
 
 
@@ -16,7 +16,7 @@ from gesture_spotting.cli.terminal import printable, progress
 def train_shipped(
     data: Annotated[Path, typer.Argument(metavar="DATA", help="A folder for each set that the model card names.")],
     output: NewModel,
-    reading: Reading,
+    reader: SourceReader,
     without: Annotated[
         list[str] | None, typer.Option(metavar="SET[/PERSON]", help="Leave this out; may be repeated.")
     ] = None,
@@ -28,7 +28,7 @@ def train_shipped(
     from gesture_spotting.training.shipped.build import build_shipped
 
     check_new_model(output)
-    load = partial(load_recordings, settings=reading.settings, poses=reading.poses, each=reading.each)
+    load = partial(load_recordings, settings=reader.settings, poses=reader.poses, each=reader.each)
     with progress("training", 1) as show:
         model = build_shipped(data, load, left_out=without or (), permissive=permissive, seed=seed, progress=show)
     model.save(output)

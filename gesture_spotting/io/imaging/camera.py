@@ -12,8 +12,7 @@ import numpy as np
 
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.geometry.camera import Image
-from gesture_spotting.io.imaging.shots import Shot
-from gesture_spotting.io.imaging.video import frame_rate, silence_opencv
+from gesture_spotting.io.imaging.stamped import StampedImage
 
 RETRY = 0.5  # seconds between attempts to open a device that has gone
 
@@ -49,7 +48,7 @@ class Camera:
         self._newest: deque[tuple[float, Image]] = deque(maxlen=1)
         self._arrived, self._closed = threading.Event(), threading.Event()
 
-    def __iter__(self) -> Iterator[Shot]:
+    def __iter__(self) -> Iterator[StampedImage]:
         capture = self._open()
         if not (capture.isOpened() or self._wait):
             state = "cannot be opened: is it in use, and are you in the group `video`?"
@@ -62,7 +61,7 @@ class Camera:
                 self._arrived.clear()
                 if self._newest:
                     stamp, image = self._newest.pop()
-                    yield Shot(stamp, image.view)
+                    yield StampedImage(stamp, image.view)
         finally:
             self.close()
             reader.join(2.0)
@@ -71,7 +70,6 @@ class Camera:
         self._closed.set()
 
     def _open(self) -> cv2.VideoCapture:
-        silence_opencv()
         if not self.path.exists():
             return cv2.VideoCapture()
         return cv2.VideoCapture(str(self.path.resolve()), cv2.CAP_FFMPEG if self.path.is_file() else cv2.CAP_V4L2)
@@ -88,7 +86,7 @@ class Camera:
             capture = self._open()
 
     def _read_while_connected(self, capture: cv2.VideoCapture) -> None:
-        pause = 1 / frame_rate(capture) if self.path.is_file() else 0.0
+        pause = 1 / max(capture.get(cv2.CAP_PROP_FPS), 1) if self.path.is_file() else 0.0
         while not self._closed.wait(pause) and capture.grab():
             stamp = self._clock()
             decoded, image = capture.retrieve()

@@ -1,14 +1,15 @@
 """`sensor_msgs` images as BGR arrays. Both rclpy's messages and those that rosbags reads will do."""
 
+import io
 from typing import Any
 
 import cv2
 import numpy as np
+import PIL.Image
 from numpy.typing import NDArray
 
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.geometry.camera import Image
-from gesture_spotting.io.imaging.containers import picture_size
 from gesture_spotting.pose.settings import check_image_size
 
 # OpenCV names a Bayer pattern by its second row, ROS by its first.
@@ -64,10 +65,12 @@ def _unpack(data: Image, message: Any) -> Image:
 def _decompress(data: Image, description: str) -> Image:
     if "compressedDepth" in description:
         raise GestureSpottingError("cannot read depth images: use a colour or grey image topic")
-    size = picture_size(data.data)
-    if size is None:
-        raise GestureSpottingError(f"the compressed image ({description!r}) is not a whole JPEG or PNG")
-    check_image_size(*size)
+    try:
+        with PIL.Image.open(io.BytesIO(data.data), formats=("JPEG", "PNG")) as header:
+            check_image_size(*header.size)  # before OpenCV spends memory on it
+            header.verify()
+    except (OSError, SyntaxError, ValueError, PIL.Image.DecompressionBombError) as error:
+        raise GestureSpottingError(f"the compressed image ({description!r}) is not a whole JPEG or PNG") from error
     pixels = cv2.imdecode(data, cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR | cv2.IMREAD_IGNORE_ORIENTATION)
     if pixels is None:
         raise GestureSpottingError(f"the compressed image ({description!r}) is damaged")

@@ -1,116 +1,125 @@
 """Video files, turned upright and on their own clock."""
 
+import logging
 import math
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
-import cv2
+import av
 import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
 
 from gesture_spotting.atomic import replacing
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.geometry.camera import Image
-from gesture_spotting.io.imaging.containers import declared_size
-from gesture_spotting.io.imaging.shots import Shot
+from gesture_spotting.io.imaging.stamped import StampedImage
 from gesture_spotting.pose.settings import check_image_size
 
 SUFFIXES = (".mp4", ".m4v", ".mov", ".3gp", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".mts", ".wmv", ".ogv", ".flv")
 WRITABLE = (".mp4", ".mov", ".avi", ".mkv")
+
+_SLACK = 0.25  # seconds by which a whole file may fall short of the length in its header
+
+logger = logging.getLogger(__name__)
 
 
 def is_video(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES
 
 
-def silence_opencv() -> None:
-    """OpenCV and FFmpeg print their own account of each fault, which our one line replaces."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    if "OPENCV_LOG_LEVEL" not in os.environ:
-        getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # it moved in OpenCV 4.13
-
-
-def read_video(path: Path) -> Iterator[Shot]:
-    """Every frame with its presentation time, so that a variable frame rate is honoured."""
-    with _opened(path) as capture:
-
-        def image() -> Image:
-            decoded, pixels = capture.retrieve()
-            if not decoded:
-                raise GestureSpottingError(f"the frame at {time:.2f} s is damaged")
-            return np.asarray(pixels)
-
-        period, time = 1 / frame_rate(capture), -math.inf
-        while capture.grab():
-            stamp = round(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, 6)
+def read_video(path: Path) -> Iterator[StampedImage]:
+    """Every frame with its presentation time, in seconds from the first, so that a variable rate is honoured."""
+    with _opened(path) as video:
+        converter, period = VideoReformatter(), 1 / _frame_rate(video)
+        time, origin = -math.inf, None
+        for frame in _decoded(video, path):
+            ticks = frame.best_effort_timestamp or 0
+            origin = ticks if origin is None else origin
+            stamp = round(float((ticks - origin) * (video.streams.video[0].time_base or 0)), 6)
             time = stamp if stamp > time else time + period  # some containers leave the last frames unstamped
-            yield Shot(time, image)
+            yield StampedImage(time, partial(upright_bgr, frame, converter))
         if time == -math.inf:
-            raise GestureSpottingError(f"{path}: no frame can be decoded; the video is empty, or convert it to H.264")
+            raise GestureSpottingError("no frame can be decoded; the video is empty, or convert it to H.264")
+
+
+def upright_bgr(frame: av.VideoFrame, converter: VideoReformatter) -> Image:
+    """A decoded frame as (height, width, 3) bytes, turned as its rotation tag says."""
+    pixels = converter.reformat(frame, format="bgr24", interpolation="BICUBIC", threads=1).to_ndarray()
+    return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)
 
 
 def video_timing(path: Path) -> tuple[float, float]:
     """The frame rate and the length in seconds that the file declares."""
-    with _opened(path) as capture:
-        return frame_rate(capture), max(capture.get(cv2.CAP_PROP_FRAME_COUNT), 0) / frame_rate(capture)
-
-
-def frame_rate(capture: cv2.VideoCapture) -> float:
-    rate = capture.get(cv2.CAP_PROP_FPS)
-    return rate if 0 < rate < math.inf else 30.0
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[cv2.VideoCapture]:
-    if (missing := declared_size(path) - path.stat().st_size) > 0:
-        raise GestureSpottingError(f"{path}: the video is cut short, by {missing} bytes or more; copy it again")
-    silence_opencv()
-    # An absolute path cannot be taken for a URL.
-    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-    try:
-        if not capture.isOpened():
-            raise GestureSpottingError(f"{path}: not a readable video; it may be damaged or cut short")
-        try:
-            check_image_size(int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT)))
-        except GestureSpottingError as error:
-            raise GestureSpottingError(f"{path}: {error}") from error
-        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        yield capture
-    finally:
-        capture.release()
+    with _opened(path) as video:
+        return _frame_rate(video), (video.duration or 0) / av.time_base
 
 
 @contextmanager
 def writing_video(path: Path, rate: float) -> Iterator[Callable[[float, Image], None]]:
-    """Yield a function that adds an image at a time. Images are repeated or left out to keep a constant rate."""
+    """Yield a function that adds a BGR image at a time in seconds. Images are repeated or left out to keep `rate`."""
     if path.suffix.lower() not in WRITABLE:
         raise GestureSpottingError(f"{path}: a video's name must end in {', '.join(WRITABLE)}")
-    silence_opencv()
-    writer, size, count, due = cv2.VideoWriter(), (0, 0), 0, -math.inf
+    with replacing(path) as draft, av.open(draft, "w") as video:
+        stream = video.add_stream("h264", Fraction(rate).limit_denominator(1001), {"preset": "ultrafast", "crf": "20"})
+        due = -math.inf
 
-    def add(time: float, image: Image) -> None:
-        nonlocal size, count, due
-        if not count:
-            size = image.shape[1] // 2 * 2, image.shape[0] // 2 * 2  # the codec needs even sides
-            writer.open(str(draft.absolute()), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"mp4v"), rate, size)
-        due = due if -2 / rate <= time - due < 2 else time  # a jump of the clock is a cut
-        while due < time + 0.5 / rate:
-            writer.write(cv2.resize(image, size))
-            count, due = count + 1, due + 1 / rate
+        def add(time: float, image: Image) -> None:
+            nonlocal due
+            if due == -math.inf:
+                stream.cctx.height, stream.cctx.width = (side // 2 * 2 for side in image.shape[:2])  # H.264 needs that
+            due = due if -2 / rate <= time - due < 2 else time  # a jump of the clock is a cut
+            while due < time + 0.5 / rate:
+                video.mux(stream.encode(av.VideoFrame.from_ndarray(image, "bgr24")))
+                due += 1 / rate
 
-    with replacing(path) as draft:
-        try:
-            yield add
-        finally:
-            writer.release()
-        if not _holds(draft, count):  # OpenCV's writer reports no fault
-            raise GestureSpottingError(f"{path}: the video could not be written; is the disk full?")
+        yield add
+        video.mux(stream.encode())
 
 
-def _holds(path: Path, count: int) -> bool:
+@contextmanager
+def _opened(path: Path) -> Iterator[InputContainer]:
     try:
-        with _opened(path) as capture:
-            return abs(capture.get(cv2.CAP_PROP_FRAME_COUNT) - count) <= 1
-    except (GestureSpottingError, FileNotFoundError):
-        return False
+        # A playlist under a video's name must not reach the network, and stamps that FFmpeg guesses scramble an AVI's.
+        with av.open(path, container_options={"protocol_whitelist": "file", "fflags": "-genpts"}) as video:
+            if not (video.streams.video and (codec := video.streams.video[0].cctx) and codec.width):
+                raise GestureSpottingError("holds no video that can be decoded; it may be damaged or cut short")
+            check_image_size(codec.width, codec.height)
+            codec.thread_count = 1
+            yield video
+    except av.FFmpegError as error:
+        cause = f"not a readable video; it may be damaged or cut short ({error.strerror})"
+        raise GestureSpottingError(f"{path}: {cause}") from error
+    except GestureSpottingError as error:
+        raise GestureSpottingError(f"{path}: {error}") from error
+
+
+def _decoded(video: InputContainer, path: Path) -> Iterator[av.VideoFrame]:
+    """The frames that decode. FFmpeg ends a truncated file as though it were whole, so its length is checked."""
+    stream, end, damaged = video.streams.video[0], 0.0, 0
+    for packet in video.demux():
+        if ticks := packet.pts or packet.dts:
+            end = max(end, float((ticks + (packet.duration or 0)) * packet.time_base))
+        try:
+            yield from stream.decode(packet) if packet.stream is stream else ()
+        except av.InvalidDataError:
+            damaged += 1
+    if end < (declared := _declared_length(video)) - max(_SLACK, 1.5 / _frame_rate(video)):
+        raise GestureSpottingError(f"the video is cut short, at {end:.2f} of {declared:.2f} s; copy it again")
+    if damaged:
+        logger.warning("%s: passed over %d damaged frames", path, damaged)
+
+
+def _declared_length(video: InputContainer) -> float:
+    """Seconds, for the containers whose header gives them. For the others FFmpeg only estimates a length."""
+    stream = video.streams.video[0]
+    if video.format.name == "avi":  # FFmpeg shortens its duration to suit the file's size, but not its frame count
+        return float(stream.frames * (stream.time_base or 0)) if stream.frames < 2**30 else 0.0  # 2**30: from a pipe
+    return (video.duration or 0) / av.time_base if video.format.name.startswith(("mov", "matroska")) else 0.0
+
+
+def _frame_rate(video: InputContainer) -> float:
+    return float(video.streams.video[0].guessed_rate or 30)

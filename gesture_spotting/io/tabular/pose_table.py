@@ -1,9 +1,10 @@
 """What the columns of a pose recording or landmark table mean, and its rows as checked arrays."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from gesture_spotting.body import CORE_JOINTS, HIPS, JOINTS, SHOULDERS, Bools, Floats, Ints
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.tabular import landmarks, units
-from gesture_spotting.io.tabular.tables import Line, Row, Table, find_table, numbered_lines
+from gesture_spotting.io.tabular.tables import Line, Table, find_table, numbered_lines
 
 FIELDS = ("x", "y", "z", "visibility")
 
@@ -20,6 +21,7 @@ _TIMES = {f"{name}{suffix}": suffix for name in ("time", "timestamp", "t") for s
 _FRAMES = ("frame", "frame_number", "frame_index", "frame_idx", "frame_id", "frame_no")
 _PEOPLE = ("person", "person_id", "track_id")
 _LABELS = ("label", "ground_truth", "gesture", "class", "action", "activity")
+_BLOCK_LINES = 4096
 _LARGEST = 1e6  # of a coordinate or a person's number
 
 logger = logging.getLogger(__name__)
@@ -59,10 +61,10 @@ class PoseTable:
         self._slots = [slot for slot, column in enumerate(found) if column is not None]
         self._columns = [column for column in found if column is not None]
 
-    def blocks(self) -> Iterator[tuple[PoseRows, list[Line]]]:
+    def blocks(self) -> Iterator[tuple[PoseRows, Sequence[Line]]]:
         """Each block's rows, and the text that they came from."""
         self._check_columns()
-        for block in self.table.blocks():
+        for block in batched(self.table.body, _BLOCK_LINES):
             lines, given = self.table.numeric_block(block, self._columns)
             values = np.full((len(lines), 2 + len(FIELDS) * len(JOINTS)), np.nan)
             values[:, self._slots] = given
@@ -70,11 +72,6 @@ class PoseTable:
                 values[:, 0] = self._rows_read + np.arange(len(lines))
             self._rows_read += len(lines)
             yield self._rows(lines, values), block
-
-    def label_cells(self, rows: PoseRows, block: list[Line]) -> list[Row]:
-        """The label column's cell for each of the rows."""
-        cells = {row.line: row.cells[self.label_column or 0] for row in self.table.rows(block)}
-        return [Row(line, [cells.get(line, "")]) for line in rows.lines.tolist()]
 
     def _check_columns(self) -> None:
         columns, path = self.table.columns, self.table.path

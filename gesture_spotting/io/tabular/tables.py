@@ -2,17 +2,16 @@
 
 import csv
 import gzip
-import io
 import itertools
 import math
 import re
-import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 import numpy as np
 
@@ -25,14 +24,11 @@ MAX_TITLE_LINES = 50
 DELIMITERS = "\t;,|"
 FORMULA_STARTS = ("=", "+", "-", "@")
 
-_BLOCK_LINES = 4096
 _MISSING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):([0-5]\d(?:[.,]\d+)?)")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ ',.\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
-_DECIMAL_OR_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_PLAIN_DECIMAL = re.compile(r"([.,])(?:\d{1,2}|\d{4,})$|(?:^[+-]?0|\d{4}|:\d\d)([.,])\d+$")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
-Line = tuple[int, str]  # its number and text
+type Line = tuple[int, str]  # its number and text
 
 
 class Row(NamedTuple):
@@ -60,10 +56,6 @@ class Table:
             if name in self.columns:
                 return self.columns.index(name)
         return None
-
-    def blocks(self) -> Iterator[list[Line]]:
-        while block := list(itertools.islice(self.body, _BLOCK_LINES)):
-            yield block
 
     def rows(self, lines: Sequence[Line], *, at_least: int = 0) -> list[Row]:
         """The rows that are not empty or comments, with one trimmed cell for each column.
@@ -145,12 +137,10 @@ def numbered_lines(path: Path) -> Iterator[Iterator[Line]]:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), ""), start=1):
             if len(line) == MAX_LINE_LENGTH:
                 raise GestureSpottingError(f"{path}, line {number}: longer than {MAX_LINE_LENGTH} characters")
-            if "\0" in line:
-                raise GestureSpottingError(f"{path}, line {number}: not UTF-8 text; save it as CSV UTF-8")
             yield number, line
 
     try:
-        with _open(path, "r", "utf-8-sig") as file:
+        with _opener(path)(path, "rt", encoding="utf-8-sig") as file:
             yield numbered(file)
     except UnicodeDecodeError as error:
         raise GestureSpottingError(f"{path}: not UTF-8 text; save it as CSV UTF-8") from error
@@ -173,25 +163,22 @@ def find_table(path: Path, lines: Iterator[Line], is_header: Callable[[list[str]
 @contextmanager
 def writing(path: Path, header: Iterable[str]) -> Iterator[TextIO]:
     """A CSV file, gzipped if so named, that appears only once it is whole."""
-    with replacing(path) as draft, _open(draft, "w", "utf-8") as file:
+    with replacing(path) as draft, _opener(path)(draft, "wt", encoding="utf-8") as file:
         file.write(",".join(header) + "\n")
         yield file
 
 
-def _open(path: Path, mode: str, encoding: str) -> TextIO:
-    if path.suffix.lower() == ".gz":
-        return io.TextIOWrapper(gzip.GzipFile(path, mode, compresslevel=4), encoding)
-    return io.TextIOWrapper(path.open(f"{mode}b"), encoding)
+def _opener(path: Path) -> Callable[..., Any]:
+    return partial(gzip.open, compresslevel=4) if path.suffix.lower() == ".gz" else open
 
 
 def _doubtful_marks(cells: Sequence[str], delimiter: str) -> str:
     """The marks that, before exactly three digits, might group thousands in this table."""
     text = "".join(cells)
-    if "," not in text:
-        return ""
-    if plainly_decimal := {found[1] or found[2] for found in map(_PLAIN_DECIMAL.search, cells) if found}:
-        return ".," if len(plainly_decimal) > 1 else {".": ",", ",": "."}[plainly_decimal.pop()]
-    return "" if delimiter == ";" and "." not in text else ".,"
+    if "," not in text or "." in text:
+        return ".," if "," in text else ""
+    is_decimal = delimiter == ";" or any("," in cell and not _MAYBE_THOUSANDS.fullmatch(cell) for cell in cells)
+    return "" if is_decimal else ","
 
 
 def _number(cell: str, doubtful_marks: str) -> float:
@@ -199,13 +186,9 @@ def _number(cell: str, doubtful_marks: str) -> float:
         return math.nan
     if clock := _CLOCK.fullmatch(cell):
         return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
-    cell = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
-    if grouped := _GROUPED.fullmatch(cell):
-        if not _DECIMAL_OR_GROUPED.fullmatch(cell):
-            cell = cell.replace(grouped[1], "")
-        elif grouped[1] in doubtful_marks:
-            raise ValueError("which is ambiguous; use one decimal mark throughout, and no digit grouping")
+    if _MAYBE_THOUSANDS.fullmatch(cell) and cell[-4] in doubtful_marks:
+        raise ValueError("which is ambiguous; use one decimal mark throughout, and no digit grouping")
     with suppress(ValueError):
-        if "_" not in cell and math.isfinite(value := float(cell.replace(",", "."))):
+        if "_" not in cell and math.isfinite(value := float(cell.replace(",", ".").replace("\u2212", "-"))):
             return value
-    raise ValueError("which is not a number")
+    raise ValueError("which is not a plain number")

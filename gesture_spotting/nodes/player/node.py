@@ -17,8 +17,8 @@ from std_msgs.msg import Header
 from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.geometry.camera import LEVEL_FROM_OPTICAL, Intrinsics
-from gesture_spotting.io.imaging.shots import Shot
-from gesture_spotting.io.sources import read_shots_or_frames
+from gesture_spotting.io.imaging.stamped import StampedImage
+from gesture_spotting.io.sources import read_source
 from gesture_spotting.nodes.common.convert import bodies_message, camera_info_message, image_message, quaternion, stamp
 from gesture_spotting.nodes.common.parameters import Option, declare
 from gesture_spotting.nodes.common.topics import NEWEST, OPTICAL_FRAME, STREAM
@@ -77,17 +77,17 @@ class Player(Node):
 
     def _play_all(self) -> None:
         source = Path(self._values["source"]).expanduser()
-        while self._play(read_shots_or_frames(source, self._values["topic"] or None)) and self._values["loop"]:
+        while self._play(read_source(source, self._values["topic"] or None)) and self._values["loop"]:
             pass
         for output in self._outputs.values():
             output.wait_for_all_acked(Duration(seconds=1))
 
-    def _play(self, items: Iterable[Shot | Frame]) -> bool:
+    def _play(self, items: Iterable[StampedImage | Frame]) -> bool:
         """False if there was nothing to play, or the node is stopping."""
         speed, previous, due = self._values["speed"], None, 0.0
         for item in items:
             if not self._outputs.keys() & {"image", "bodies"}:
-                self._connect(isinstance(item, Shot))
+                self._connect(isinstance(item, StampedImage))
             step = 0.0 if previous is None or not speed else max(item.time - previous, 0.0) / speed
             previous, due = item.time, max(due + step, time.monotonic())
             if self._stopping.wait(due - time.monotonic()):
@@ -110,7 +110,7 @@ class Player(Node):
         topics = map(self.resolve_topic_name, ("image", "bodies", "features") if images else ("bodies", "features"))
         return [t for t in topics if not any(i.node_name in stages for i in self.get_subscriptions_info_by_topic(t))]
 
-    def _publish(self, item: Shot | Frame) -> None:
+    def _publish(self, item: StampedImage | Frame) -> None:
         self._header = header = Header(stamp=stamp(item.time), frame_id=self._values["frame_id"])
         if self._values["clock"]:
             self._outputs["clock"].publish(Clock(clock=header.stamp))

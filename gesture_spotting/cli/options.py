@@ -10,7 +10,7 @@ from typing import Annotated, Any, get_type_hints
 
 import typer
 
-from gesture_spotting.cli.reading import Reading
+from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.pose.settings import PoseSettings
 
 Sources = Annotated[
@@ -59,19 +59,19 @@ def _options(group: type) -> list[inspect.Parameter]:
     ]
 
 
-_READING_OPTIONS, _POSE_OPTIONS = _options(Reading), _options(PoseSettings)
+_READER_OPTIONS, _POSE_OPTIONS = _options(SourceReader), _options(PoseSettings)
 
 
 def with_source_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command all the options in `HELP`, which it receives as one parameter, `reading: Reading`."""
-    own = [p for p in inspect.signature(command, eval_str=True).parameters.values() if p.name != "reading"]
-    parameters = own + _READING_OPTIONS + _POSE_OPTIONS
+    """Give a command all the options in `HELP`, which it receives as one parameter, `reader: SourceReader`."""
+    own = [p for p in inspect.signature(command, eval_str=True).parameters.values() if p.name != "reader"]
+    parameters = own + _READER_OPTIONS + _POSE_OPTIONS
 
     @functools.wraps(command)
     def with_options(**values: Any) -> None:
         settings = PoseSettings(**{option.name: values.pop(option.name) for option in _POSE_OPTIONS})
-        reading = Reading(settings, **{option.name: values.pop(option.name) for option in _READING_OPTIONS})
-        command(**values, reading=reading)
+        reader = SourceReader(settings, **{option.name: values.pop(option.name) for option in _READER_OPTIONS})
+        command(**values, reader=reader)
 
     with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

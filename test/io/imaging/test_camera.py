@@ -27,22 +27,22 @@ def wait_until(condition):
 
 def test_a_slow_reader_gets_the_newest_image(tmp_path):
     camera = Camera(plug_in(tmp_path / "device.avi", 0, count=500), clock=time.monotonic)
-    shots = iter(camera)
-    next(shots)
+    images = iter(camera)
+    next(images)
     dropped, asked = camera.dropped, time.monotonic()
     wait_until(lambda: camera.dropped > dropped + 5)
-    assert next(shots).time > asked + 0.04
-    shots.close()
+    assert next(images).time > asked + 0.04
+    images.close()
 
 
 def test_an_unplugged_device_is_taken_up_again(tmp_path):
     camera = Camera(device := plug_in(tmp_path / "device.avi", 50))
-    shots = iter(camera)
-    first = next(shots)
+    images = iter(camera)
+    first = next(images)
     device.unlink()
     wait_until(lambda: not camera.connected)
     plug_in(device, 200)
-    assert next(shot for shot in shots if shot.image().mean() > 150).time > first.time
+    assert next(stamped for stamped in images if stamped.image().mean() > 150).time > first.time
 
 
 def test_closing_ends_the_wait_for_an_absent_device(tmp_path):

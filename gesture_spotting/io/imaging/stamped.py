@@ -7,9 +7,9 @@ from gesture_spotting.geometry.camera import Image, Intrinsics
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
-    """An image that is decoded only if somebody calls `image()`, which they must do before taking the next shot."""
+class StampedImage:
+    """An image that is converted only if somebody asks for its pixels."""
 
-    time: float
-    image: Callable[[], Image]
+    time: float  # seconds on the source's clock
+    image: Callable[[], Image]  # gives (height, width, 3) BGR bytes
     lens: Intrinsics | None = None

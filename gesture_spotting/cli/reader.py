@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from gesture_spotting.cli.terminal import describe, is_watched, log_to_terminal, progress, without_progress
 from gesture_spotting.errors import GestureSpottingError
@@ -16,17 +16,17 @@ from gesture_spotting.pose.settings import PoseSettings
 
 if TYPE_CHECKING:
     from gesture_spotting.body import Frame, Track
-    from gesture_spotting.io.imaging.shots import Shot
+    from gesture_spotting.io.imaging.stamped import StampedImage
 
-Result = TypeVar("Result")
-
-WORTH_WORKERS = 30e6  # bytes of pose recordings, below which starting processes takes longer than the work
+MANY_BYTES = 30e6  # of pose recordings, below which starting processes takes longer than the work
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Reading:
+class SourceReader:
+    """The options that say how sources are read, and the ways to read them."""
+
     settings: PoseSettings = field(default_factory=PoseSettings)
     topic: str | None = None
     jobs: int = 0
@@ -42,29 +42,26 @@ class Reading:
         return estimate_poses(self.items(source), self.settings, name=str(source))
 
     def tracks(self, source: Path) -> list[Track]:
-        from gesture_spotting.body import tracks_of
-        from gesture_spotting.io.recordings import is_recording, read_recording
+        from gesture_spotting.io.dataset import load_tracks
 
-        if not (is_recording(source) and source.is_file()):
-            return tracks_of(self.poses(source))
-        return read_recording(source, frame_rate=self.settings.frame_rate, aspect_ratio=self.settings.aspect_ratio)
+        return load_tracks(source, settings=self.settings, poses=self.poses)[0]
 
-    def items(self, source: Path) -> Iterator[Shot | Frame]:
+    def items(self, source: Path) -> Iterator[StampedImage | Frame]:
         """One source's images or poses. The weights are fetched if this is the first image ever."""
         from gesture_spotting.io.imaging.camera import Camera, is_camera
         from gesture_spotting.io.recordings import is_recording
-        from gesture_spotting.io.sources import read_shots_or_frames
+        from gesture_spotting.io.sources import read_source
 
         if is_camera(source):
             camera = Camera(source)
             with _on_interrupt(camera.close):
                 yield from self._with_weights(camera)
         elif is_recording(source):
-            yield from read_shots_or_frames(source, settings=self.settings)
+            yield from read_source(source, settings=self.settings)
         else:
-            yield from _with_progress(source, self._with_weights(read_shots_or_frames(source, self.topic)))
+            yield from _with_progress(source, self._with_weights(read_source(source, self.topic)))
 
-    def each(self, sources: Sequence[Path], work: Callable[[Path], Result]) -> Iterator[tuple[Path, Result]]:
+    def each[T](self, sources: Sequence[Path], work: Callable[[Path], T]) -> Iterator[tuple[Path, T]]:
         """`work`'s result for each source, in order. Failures are logged as they come, and raise after the last."""
         if len(sources) == 1:
             yield sources[0], work(sources[0])
@@ -81,7 +78,7 @@ class Reading:
         if failures:
             raise GestureSpottingError(f"{failures} of {len(sources)} sources failed; the others are done")
 
-    def _attempts(self, sources: Sequence[Path], work: Callable[[Path], Result]) -> Iterable[Result | Exception]:
+    def _attempts[T](self, sources: Sequence[Path], work: Callable[[Path], T]) -> Iterable[T | Exception]:
         from joblib import Parallel, cpu_count, delayed
 
         from gesture_spotting.io.imaging.camera import is_camera
@@ -92,17 +89,17 @@ class Reading:
             raise GestureSpottingError("a camera never ends, so it must be the only source")
         if any(map(is_video, sources)):
             self._fetch_weights()  # once, and not in every worker
-        is_light = all(map(is_recording, sources)) and sum(_size(source) for source in sources) < WORTH_WORKERS
+        is_light = all(map(is_recording, sources)) and sum(s.stat().st_size for s in sources if s.exists()) < MANY_BYTES
         jobs = self.jobs or (1 if is_light else max(cpu_count() // self.settings.threads, 1))
         parallel = Parallel(min(jobs, max(len(sources), 1)), return_as="generator")
-        attempts: Iterable[Result | Exception] = parallel(delayed(_attempt)(work, source) for source in sources)
+        attempts: Iterable[T | Exception] = parallel(delayed(_attempt)(work, source) for source in sources)
         return attempts
 
-    def _with_weights(self, items: Iterable[Shot | Frame]) -> Iterator[Shot | Frame]:
-        from gesture_spotting.io.imaging.shots import Shot
+    def _with_weights(self, items: Iterable[StampedImage | Frame]) -> Iterator[StampedImage | Frame]:
+        from gesture_spotting.io.imaging.stamped import StampedImage
 
         for index, item in enumerate(items):
-            if index == 0 and isinstance(item, Shot):
+            if index == 0 and isinstance(item, StampedImage):
                 self._fetch_weights()
             yield item
 
@@ -113,7 +110,7 @@ class Reading:
             fetch_weights()
 
 
-def _attempt[Result](work: Callable[[Path], Result], source: Path) -> Result | Exception:
+def _attempt[T](work: Callable[[Path], T], source: Path) -> T | Exception:
     log_to_terminal()
     try:
         with without_progress():
@@ -122,11 +119,7 @@ def _attempt[Result](work: Callable[[Path], Result], source: Path) -> Result | E
         return error
 
 
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
-
-
-def _with_progress(source: Path, items: Iterable[Shot | Frame]) -> Iterator[Shot | Frame]:
+def _with_progress(source: Path, items: Iterable[StampedImage | Frame]) -> Iterator[StampedImage | Frame]:
     from gesture_spotting.io.sources import duration_of
 
     with progress(source.name, duration_of(source) if is_watched() else None) as show:

@@ -58,7 +58,7 @@ def test_the_other_files_are_done_when_one_fails_and_only_it_is_tried_again(tmp_
     (source / "bad\x1b[2J.mp4").write_bytes((source / "good.mp4").read_bytes()[:900])
     assert extract(source, "-o", target) == 1
     cause, summary = capsys.readouterr().err.splitlines()
-    assert r"bad\x1b[2J.mp4: the video is cut short" in cause
+    assert r"bad\x1b[2J.mp4: not a readable video" in cause
     assert "1 of 2 sources failed" in summary
     written = (target / "good.csv.gz").stat().st_mtime_ns
     video(source / "bad\x1b[2J.mp4")
