@@ -21,7 +21,18 @@ setup(
     python_requires=">=3.12",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
     package_data={
-        "": ["py.typed", "*.npz", "models/*.npz", "*.yaml", "*.toml", "*.html", "*.css", "*.js", "profiles/*.xml"]
+        "": [
+            "py.typed",
+            "*.json",
+            "*.npz",
+            "models/*.npz",
+            "*.yaml",
+            "*.toml",
+            "*.html",
+            "*.css",
+            "*.js",
+            "profiles/*.xml",
+        ]
     },
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),

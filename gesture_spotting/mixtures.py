@@ -21,14 +21,16 @@ class Mixture:
     def __len__(self) -> int:
         return len(self.weights)
 
+    @property
+    def coefficients(self) -> Floats:
+        """(K, 3, D): each component's log density is these times a point's `sufficient_statistics`."""
+        constants = self.means**2 / self.variances + np.log(2 * np.pi * self.variances)
+        return np.stack([-0.5 / self.variances, self.means / self.variances, -0.5 * constants], axis=1)
+
     def log_joint(self, points: Floats) -> Floats:
         """Log of each component's weight times its density, (N, K)."""
-        known = ~np.isnan(points)
-        filled = np.where(known, points, 0.0)
-        precisions = 1 / self.variances
-        constants = self.means**2 * precisions + np.log(2 * np.pi * self.variances)
-        energy = filled**2 @ precisions.T - 2 * filled @ (self.means * precisions).T + known @ constants.T
-        return np.asarray(np.log(self.weights) - energy / 2)
+        log_densities = self.coefficients.reshape(len(self), -1) @ sufficient_statistics(points.T)
+        return np.asarray(np.log(self.weights) + log_densities.T)
 
     def log_density(self, points: Floats) -> Floats:
         return np.asarray(np.logaddexp.reduce(self.log_joint(points), axis=1))
@@ -47,6 +49,13 @@ class Mixture:
         """-ln L + M ln(N) / 2 in nats, where M counts the free parameters."""
         parameters = 2 * self.means.size + len(self) - 1
         return float(-self.log_density(points).sum() + parameters * np.log(len(points)) / 2)
+
+
+def sufficient_statistics(coordinates: Floats) -> Floats:
+    """(D, N) to (3 D, N): squares, values and ones, all zero for a coordinate not known, which marginalises it."""
+    known = ~np.isnan(coordinates)
+    filled = np.where(known, coordinates, 0)
+    return np.concatenate([filled * filled, filled, known])
 
 
 def fit_mixture(points: Floats, sizes: Iterable[int], seed: int = 0, *, min_variance: float = 1e-4) -> Mixture:

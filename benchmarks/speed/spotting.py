@@ -16,7 +16,7 @@ WINDOW = 30  # ticks
 
 def as_hmmlearn(group: Group) -> list[CategoricalHMM]:
     hmms = []
-    for gesture, first in zip(group.gestures, group.network.firsts, strict=True):
+    for gesture, first in zip(group.gestures, group.graph.firsts, strict=True):
         size = len(gesture.stay)
         outputs = np.exp(group.scorer.log_outputs[:, first : first + size].T.astype(float))
         hmm = CategoricalHMM(size, n_features=outputs.shape[1])

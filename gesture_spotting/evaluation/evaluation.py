@@ -35,7 +35,7 @@ class Trial:
     def _group_margins(self, joints: Floats) -> Iterator[Floats]:
         angles = self.model.codebook.describe(joints)
         for group in self.model.groups:
-            network, viterbi = group.network, Viterbi(group.network)
+            network, viterbi = group.graph, Viterbi(group.graph)
             scores = np.empty((len(joints), network.size))
             for tick, row in enumerate(
                 group.emissions(group.scorer.start()(angles, self.model.codebook.encode(angles)))

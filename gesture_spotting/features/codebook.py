@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from gesture_spotting.body import Floats, Ints
-from gesture_spotting.features.angles import DESCRIPTORS
-from gesture_spotting.mixtures import Mixture
+from gesture_spotting.features.layout import FeatureLayout
+from gesture_spotting.mixtures import Mixture, sufficient_statistics
 
 
 @dataclass(frozen=True, eq=False)
 class Codebook:
-    descriptor: str  # a key of DESCRIPTORS
+    layout: FeatureLayout
     mixtures: dict[str, Mixture]  # by stream
     softness: float  # divides the log densities, so that a pose between two codewords shows both
 
@@ -23,7 +23,7 @@ class Codebook:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for codebooks that give equal codewords."""
-        digest = hashlib.sha256(f"{self.descriptor} {self.softness} {list(self.mixtures)}".encode())
+        digest = hashlib.sha256(f"{self.layout.name} {self.softness} {list(self.mixtures)}".encode())
         for mixture in self.mixtures.values():
             for values in (mixture.weights, mixture.means, mixture.variances):
                 digest.update(values.astype("<f8").tobytes())
@@ -31,15 +31,12 @@ class Codebook:
 
     def describe(self, joints: Floats) -> Floats:
         """Angles (T, D) of consecutive ticks (T, J, 3)."""
-        return DESCRIPTORS[self.descriptor].describe(joints).astype(np.float32, copy=False)
+        return self.layout.compute(joints).astype(np.float32, copy=False)
 
     def encode(self, angles: Floats) -> Floats:
         """Codewords (T, K). Each stream's sum to one, or are all zero if none of its angles was seen."""
         columns, terms, bias, sizes, starts = self._all_streams
-        used = angles.T.take(columns, axis=0)
-        seen = ~np.isnan(used)
-        used[~seen] = 0
-        energy = terms @ np.concatenate([used * used, used, seen])
+        energy = terms @ sufficient_statistics(angles.T.take(columns, axis=0))
         odds = energy + bias
         odds -= np.maximum.reduceat(odds, starts).repeat(sizes, axis=0)
         np.exp(np.maximum(odds, -20, out=odds), out=odds)
@@ -50,15 +47,15 @@ class Codebook:
     @cached_property
     def _all_streams(self) -> tuple[Ints, Floats, Floats, Ints, Ints]:
         """Every mixture's log density as one matrix, since a call for each would cost more than the arithmetic."""
-        streams = [DESCRIPTORS[self.descriptor].streams[name] for name in self.mixtures]
+        streams = [self.layout.columns(self.layout.streams[name]) for name in self.mixtures]
         sizes = np.array([len(mixture) for mixture in self.mixtures.values()])
         starts, columns = np.cumsum(sizes) - sizes, np.concatenate(streams)
-        terms, row = np.zeros((3, len(columns), len(self))), 0
-        for start, mixture in zip(starts, self.mixtures.values(), strict=True):
-            means, variances = mixture.means.T, mixture.variances.T
-            block = [-0.5 / variances, means / variances, -0.5 * (means**2 / variances + np.log(2 * np.pi * variances))]
-            terms[:, row : row + len(means), start : start + len(mixture)] = block
-            row += len(means)
+        terms, first = np.zeros((3, len(columns), len(self))), 0
+        for start, stream, mixture in zip(starts, streams, self.mixtures.values(), strict=True):
+            terms[:, first : first + len(stream), start : start + len(mixture)] = mixture.coefficients.transpose(
+                1, 2, 0
+            )
+            first += len(stream)
         bias = np.log(np.concatenate([mixture.weights for mixture in self.mixtures.values()]))
         matrix, bias = ((x / self.softness).astype(np.float32) for x in (terms.reshape(-1, len(self)).T, bias[:, None]))
         return columns, matrix, bias, sizes, starts

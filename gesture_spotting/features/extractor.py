@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gesture_spotting.body import Floats, Frame, Ints
-from gesture_spotting.features.angles import HISTORY
 from gesture_spotting.features.bearing import bearing
 from gesture_spotting.features.codebook import Codebook
-from gesture_spotting.features.resampling import MAX_GAP, Resampler, seen_joints
+from gesture_spotting.features.kinematics import HISTORY
+from gesture_spotting.features.resampling import Resampler, is_continuous, seen_joints
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class FeatureExtractor:
     def update(self, frame: Frame) -> Features:
         time, people = frame.time, []
         if math.isfinite(time):
-            self._streams = {p: s for p, s in self._streams.items() if 0 <= time - s.clock.time <= MAX_GAP}
+            self._streams = {p: s for p, s in self._streams.items() if is_continuous(time - s.clock.time)}
             for body in frame.bodies:
                 joints = seen_joints(body.joints, body.visibility)
                 stream = self._streams.get(body.person)

@@ -1,6 +1,7 @@
 """One steady clock for sources whose frame rates vary."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,11 @@ RATE = 15.0  # ticks a second
 MAX_GAP = 1.0  # seconds without a person after which their past no longer counts
 _FURTHEST = 1e5  # metres
 _SLACK = 1e-3  # of a tick, so that rounding in a stamp does not put a tick off to the next frame
+
+
+def is_continuous[T: (float, Floats)](step: T) -> Any:
+    """Whether a person's past still counts after this step in time, in seconds."""
+    return (step >= 0) & (step <= MAX_GAP)
 
 
 def seen_joints(joints: Floats, visibility: Floats) -> Floats:
@@ -51,7 +57,7 @@ def unbroken_runs(track: Track) -> Iterator[tuple[Floats, Floats]]:
     present = np.flatnonzero(~np.isnan(joints[:, :, 0]).all(axis=1))
     fresh = present[np.diff(track.times[present], prepend=np.nan) != 0]
     steps = np.diff(track.times[fresh])
-    for run in np.split(fresh, np.flatnonzero((steps < 0) | (steps > MAX_GAP)) + 1):
+    for run in np.split(fresh, np.flatnonzero(~is_continuous(steps)) + 1):
         if len(run):
             yield track.times[run], joints[run]
 

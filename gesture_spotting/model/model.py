@@ -5,16 +5,21 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from gesture_spotting.body import Floats
-from gesture_spotting.features import Codebook
-from gesture_spotting.model.scorers import StateNetwork, SymbolTable
+from gesture_spotting.body import JOINTS, Floats
+from gesture_spotting.features import RATE, Codebook
+from gesture_spotting.features.layout import FeatureLayout
+from gesture_spotting.mixtures import Mixture
+from gesture_spotting.model.archive import read_archive, write_archive
+from gesture_spotting.model.graph import StateGraph
+from gesture_spotting.model.scorers import Inputs, StateNetwork, SymbolTable
 from gesture_spotting.model.templates import Templates
-from gesture_spotting.spotting.viterbi import Network
 
 SHIPPED_MODEL = Path(__file__).parents[1] / "models" / "default.npz"
+EVIDENCE = ("later support", "peak support", "presence of its states", "template distance", "constant")
 DRAWN_SYNTHETIC = "drawn from the synthetic performer"  # the note that lists gestures whose first example is its
 
 
@@ -24,7 +29,7 @@ class GestureModel:
 
     name: str
     stay: Floats  # each state's self-transition
-    calibration: Floats  # logistic weights that turn a candidate's evidence into its confidence
+    calibration: Floats  # logistic weights that turn a candidate's EVIDENCE into its confidence
     endings: int = 1  # how many of its last states mean that it has been shown; the further ones hold it
     is_command: bool = False  # made with the arms alone, and so meant for whoever it faces
     examples: tuple[Floats, ...] = ()  # a few performances (T, J, 3), to draw it and to teach beside it
@@ -55,15 +60,25 @@ class Group:
         return np.asarray(np.maximum(log_scores - log_scores.max(axis=1, keepdims=True), -self.score_range))
 
     @cached_property
-    def network(self) -> Network:
-        return Network(self.transition_stay, [g.stay for g in self.gestures], [g.endings for g in self.gestures])
+    def graph(self) -> StateGraph:
+        return StateGraph(self.transition_stay, [g.stay for g in self.gestures], [g.endings for g in self.gestures])
+
+
+def _package_version() -> str:
+    from importlib.metadata import version  # slow to import, and needed only for a new model
+
+    return version("gesture_spotting")
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A codebook with its feature layout, and the groups of gestures that share it."""
+
     codebook: Codebook
     groups: tuple[Group, ...]
     notes: dict[str, str] = field(default_factory=dict)  # how it was made, for people to read
+    settings: dict[str, Any] = field(default_factory=dict)  # that it was trained with, by group
+    version: str = field(default_factory=_package_version)  # of the package that trained it
 
     @property
     def gestures(self) -> tuple[str, ...]:
@@ -76,11 +91,31 @@ class Model:
 
     @classmethod
     def load(cls, path: Path | str) -> Model:
-        from gesture_spotting.model.file import read_model
-
-        return read_model(Path(path))
+        """Open a model file of any released format."""
+        parts = (Model, Codebook, FeatureLayout, Mixture, Group, GestureModel, StateNetwork, Inputs, SymbolTable)
+        return read_archive(Path(path), (*parts, Templates), _checked)
 
     def save(self, path: Path | str) -> None:
-        from gesture_spotting.model.file import write_model
+        """Write a model file, whole or not at all."""
+        write_archive(Path(path), self)
 
-        write_model(Path(path), self)
+
+def _checked(model: Model) -> Model:
+    """Score one tick, so that parts that do not fit fail now and not on the robot."""
+    if (model.codebook.layout.joints, model.codebook.layout.rate) != (JOINTS, RATE):
+        raise ValueError("it was made for other joints or another tick rate")
+    with np.errstate(all="raise", under="ignore"):
+        angles = model.codebook.describe(np.random.default_rng(0).random((1, len(JOINTS), 3), np.float32))
+        for group in model.groups:
+            scores = group.emissions(group.scorer.start()(angles, model.codebook.encode(angles)))
+            if scores.shape != (1, group.graph.size) or not np.isfinite(scores + group.graph.log_stay).all():
+                raise ValueError(f"group {group.name!r} gives no usable scores")
+            for gesture in group.gestures:
+                distance = gesture.templates.log_distance(angles) if gesture.templates else 0
+                if not np.isfinite(np.full(len(EVIDENCE), distance + 1) @ gesture.calibration):
+                    raise ValueError(f"{gesture.name!r} gives no usable confidence")
+                if any(joints.shape[1:] != (len(JOINTS), 3) or not len(joints) for joints in gesture.examples):
+                    raise ValueError(f"an example of {gesture.name!r} is no motion")
+    if not model.gestures or not all(isinstance(text, str) for text in (*model.gestures, *model.notes.values())):
+        raise ValueError("its names and notes are not text")
+    return model

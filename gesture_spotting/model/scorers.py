@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,9 +10,8 @@ import numpy as np
 
 from gesture_spotting.body import Bools, Floats, Ints
 
-Scoring = Callable[
-    [Floats, Floats], Floats
-]  # angles (T, D) and codewords (T, K) to log scores (T, S), up to a constant
+# Angles (T, D) and codewords (T, K) to log scores (T, S), up to a constant.
+type Scoring = Callable[[Floats, Floats], Floats]
 TAPS = 3
 _ZERO = np.zeros((), np.float32)
 
@@ -55,7 +54,7 @@ class Inputs:
 
 @dataclass(frozen=True, eq=False)
 class StateNetwork:
-    """A committee of causal convolutional networks, whose mean gives the states' log odds from the last seconds.
+    """An ensemble of causal convolutional networks, whose mean gives the states' log odds from the last seconds.
 
     Between the first layer and the last, each adds what it finds in TAPS ticks, `dilations` apart.
     """
@@ -66,18 +65,11 @@ class StateNetwork:
     dilations: tuple[int, ...]
 
     def start(self) -> Scoring:
-        members, _, width = self.biases[0].shape
-        pasts: list[Floats] = [np.zeros((members, (TAPS - 1) * step, width), np.float32) for step in self.dilations]
+        pasts = silence(self.biases[0].shape, self.dilations)
         last_weights, last_biases = self._mean_output
 
         def score(angles: Floats, codewords: Floats) -> Floats:
-            hidden = np.maximum(self.inputs(angles, codewords) @ self.weights[0] + self.biases[0], _ZERO)
-            for layer, dilation in enumerate(self.dilations):
-                recent = np.concatenate([pasts[layer], hidden], axis=1)
-                pasts[layer] = recent[:, len(angles) :]
-                found = taps(recent, dilation) @ self.weights[layer + 1]
-                found += self.biases[layer + 1]
-                hidden += np.maximum(found, _ZERO, out=found)
+            hidden, _ = forward(self.inputs(angles, codewords), self.weights, self.biases, self.dilations, pasts)
             return np.asarray(hidden.transpose(1, 0, 2).reshape(len(angles), -1) @ last_weights + last_biases)
 
         return score
@@ -92,7 +84,31 @@ class StateNetwork:
         return replace(self, weights=weights, biases=biases)
 
 
-def taps(sequence: Floats, dilation: int) -> Floats:
+def silence(shape: tuple[int, ...], dilations: Sequence[int]) -> list[Floats]:
+    """Each layer's past before the first tick. `shape` is that of a hidden layer's biases."""
+    return [np.zeros((*shape[:-2], (TAPS - 1) * dilation, shape[-1]), np.float32) for dilation in dilations]
+
+
+def forward(
+    inputs: Floats, weights: Sequence[Floats], biases: Sequence[Floats], dilations: Sequence[int], pasts: list[Floats]
+) -> tuple[Floats, list[tuple[Floats, Floats]]]:
+    """Run ticks (T, I) through the hidden layers of one network, or of several stacked, and move `pasts` on.
+
+    Returns the last hidden values (..., T, width), and for back-propagation what each layer read and gave.
+    """
+    hidden = np.maximum(inputs @ weights[0] + biases[0], _ZERO)
+    layers = [(inputs, hidden)]
+    for layer, dilation in enumerate(dilations):
+        recent = np.concatenate([pasts[layer], hidden], axis=-2)
+        pasts[layer], read = recent[..., len(inputs) :, :], _taps(recent, dilation)
+        found = read @ weights[layer + 1]
+        found += biases[layer + 1]
+        hidden = hidden + np.maximum(found, _ZERO, out=found)
+        layers.append((read, found))
+    return hidden, layers
+
+
+def _taps(sequence: Floats, dilation: int) -> Floats:
     """Each tick beside its earlier ones: (..., reach + T, C) to (..., T, TAPS * C)."""
     count = sequence.shape[-2] - (TAPS - 1) * dilation
     if count == 1:  # a stream's one tick, at a third of the cost

@@ -10,7 +10,7 @@ from gesture_spotting.body import Floats
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.features import RATE, Features
 from gesture_spotting.features.bearing import Bearing
-from gesture_spotting.features.resampling import MAX_GAP
+from gesture_spotting.features.resampling import is_continuous
 from gesture_spotting.model.model import GestureModel, Model
 from gesture_spotting.spotting.endpoint import Candidate, Endpointer
 
@@ -120,7 +120,7 @@ class GestureDecoder:
             )
         time, events = features.time, []
         if math.isfinite(time):
-            self._people = {p: known for p, known in self._people.items() if 0 <= time - known[0].time <= MAX_GAP}
+            self._people = {p: known for p, known in self._people.items() if is_continuous(time - known[0].time)}
         for seen in features.people:
             known = self._people.get(seen.person)
             decoder = known[0] if known else PersonDecoder(self.model, seen.person, time)

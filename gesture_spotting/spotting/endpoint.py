@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gesture_spotting.body import Floats
-from gesture_spotting.model.model import Group
+from gesture_spotting.model.model import EVIDENCE, Group
 from gesture_spotting.spotting.viterbi import Viterbi
-
-EVIDENCE = ("support in its later half", "support at its peak", "presence of its phases", "strangeness", "constant")
 
 SURE = 0.8  # the confidence that is reported at once; less will do after waiting
 ONSET = 0.15  # the probability of its first phases that shows a gesture to be begun anew
@@ -41,8 +39,8 @@ class Candidate:
 
 class Endpointer:
     def __init__(self, group: Group) -> None:
-        self.group, self._network, self._viterbi = group, group.network, Viterbi(group.network)
-        self._emissions: Floats = np.zeros((0, group.network.size), np.float32)
+        self.group, self._graph, self._viterbi = group, group.graph, Viterbi(group.graph)
+        self._emissions: Floats = np.zeros((0, group.graph.size), np.float32)
         compared = max((g.templates.columns.max() + 1 for g in group.gestures if g.templates), default=0)
         self._angles: Floats = np.zeros((0, compared), np.float32)
         self._first = 0  # the tick of the first row of those two
@@ -67,7 +65,7 @@ class Endpointer:
         if self._reported and self._now - self._reported.end <= RELEASE:
             return self._reported, True
         best = int(self._viterbi.scores.argmax())
-        gesture = int(self._network.gesture_of[best])
+        gesture = int(self._graph.gesture_of[best])
         return (self._weigh(gesture, int(self._viterbi.entries[best]), is_shown=False), False) if gesture >= 0 else None
 
     @property
@@ -76,9 +74,16 @@ class Endpointer:
 
     def _decide(self, min_confidence: float) -> Candidate | None:
         best, pending = int(self._viterbi.scores.argmax()), self._pending
-        if best < self._network.fillers and pending is None:
+        if best < self._graph.fillers and pending is None:
             return None
-        candidate = self._pending = self._candidate()
+        candidate = None
+        if ending := self._best_ending():
+            state, gesture, start, shortfall = ending
+            if self._reported and self._continues(self._reported, gesture, start):
+                self._prolong(self._reported, state)
+            else:
+                candidate = self._weigh(gesture, start, is_shown=shortfall <= 0)
+        self._pending = candidate
         if pending and (candidate is None or candidate.gesture != pending.gesture):
             is_disputed = candidate and candidate.start < pending.opened  # the same motion, under another name
             if pending.confidence >= max(min_confidence, SURE if is_disputed else 0):
@@ -90,31 +95,29 @@ class Endpointer:
         gesture, waited = self.group.gestures[candidate.gesture], self._now - candidate.opened
         if not candidate.is_shown or self._now + 1 - candidate.start < gesture.usual_ticks / 2:
             return False
-        if self._network.gesture_of[best] != candidate.gesture and waited < LONGEST_WAIT:
+        if self._graph.gesture_of[best] != candidate.gesture and waited < LONGEST_WAIT:
             return False
-        is_held = gesture.can_be_held and best == self._network.lasts[candidate.gesture]
+        is_held = gesture.can_be_held and best == self._graph.lasts[candidate.gesture]
         if waited < BRIEF_WAIT - (candidate.confidence >= SURE) and not is_held:
             return False
         needed = min_confidence + max(SURE - min_confidence, 0) * max(1 - waited / LONGEST_WAIT, 0)
         return candidate.confidence >= needed
 
-    def _candidate(self) -> Candidate | None:
-        """The gesture with the best ending, if that is near enough to the lead and not already reported."""
-        network, scores = self._network, self._viterbi.scores
-        state = network.endings[scores[network.endings].argmax()]
-        gesture, start = int(network.gesture_of[state]), int(self._viterbi.entries[state])
-        states = network.states(gesture)
-        shortfall = max(*scores[: network.fillers].tolist(), *scores[states].tolist()) - scores[state]
-        if shortfall > NEARLY:
-            return None
-        if self._reported and self._continues(self._reported, gesture, start):
-            self._reported = replace(self._reported, end=self._now)
-            # A repeat may leave out the first phases. But a walk seems to begin again whenever the arms do something.
-            if self.group.gestures[gesture].can_be_held and self.group.gestures[gesture].is_command:
-                first_half = slice(states.start, (states.start + states.stop + 1) // 2)
-                self._viterbi.begin_again(first_half, scores[state] - REPEAT_COST)
-            return None
-        return self._weigh(gesture, start, is_shown=bool(shortfall <= 0))
+    def _best_ending(self) -> tuple[int, int, int, float] | None:
+        """Its state, gesture and start, and the log odds by which it trails; None unless it nearly leads."""
+        graph, scores = self._graph, self._viterbi.scores
+        state = int(graph.endings[scores[graph.endings].argmax()])
+        gesture = int(graph.gesture_of[state])
+        shortfall = max(*scores[: graph.fillers].tolist(), *scores[graph.states(gesture)].tolist()) - scores[state]
+        return (state, gesture, int(self._viterbi.entries[state]), float(shortfall)) if shortfall <= NEARLY else None
+
+    def _prolong(self, reported: Candidate, state: int) -> None:
+        self._reported, gesture = replace(reported, end=self._now), self.group.gestures[reported.gesture]
+        # A repeat may leave out the first phases. But a walk seems to begin again whenever the arms do something.
+        if gesture.can_be_held and gesture.is_command:
+            states = self._graph.states(reported.gesture)
+            first_half = slice(states.start, (states.start + states.stop + 1) // 2)
+            self._viterbi.begin_again(first_half, self._viterbi.scores[state] - REPEAT_COST)
 
     def _continues(self, reported: Candidate, gesture: int, start: int) -> bool:
         """Whether this is the reported performance, perhaps picked up again after a flicker."""
@@ -128,29 +131,29 @@ class Endpointer:
     def _report(self, candidate: Candidate) -> Candidate:
         self._pending, self._reported = None, replace(candidate, opened=candidate.end)
         if candidate.end == self._now:
-            self._viterbi.keep_only(self._network.states(candidate.gesture))
+            self._viterbi.keep_only(self._graph.states(candidate.gesture))
         return candidate
 
     def _weigh(self, gesture: int, start: int, *, is_shown: bool) -> Candidate:
         """Check a performance as a whole, by each kind of EVIDENCE."""
         same = self._pending if self._pending and self._pending.gesture == gesture and self._pending.is_shown else None
         opened, templates = same.opened if same else self._now, self.group.gestures[gesture].templates
-        strangeness = 0.0
+        distance = 0.0
         if same and self._now - opened >= BRIEF_WAIT:
-            strangeness = same.evidence[EVIDENCE.index("strangeness")]
+            distance = same.evidence[EVIDENCE.index("template distance")]
         elif templates:
-            strangeness = templates.strangeness(self._angles[self._rows(start)])
+            distance = templates.log_distance(self._angles[self._rows(start)])
         own = self._own_posteriors(gesture, start)
         support = own.sum(axis=1)
         later, peak = support[len(support) // 2 :].mean(), np.sort(support)[-PEAK:].mean()
-        evidence = np.array([_logit(float(later)), _logit(float(peak)), own.max(axis=0).mean(), strangeness, 1.0])
+        evidence = np.array([_logit(float(later)), _logit(float(peak)), own.max(axis=0).mean(), distance, 1.0])
         confidence = 0.5 + 0.5 * math.tanh(float(evidence @ self.group.gestures[gesture].calibration) / 2)
         return Candidate(gesture, start, is_shown or bool(same), opened, self._now, evidence, confidence)
 
     def _own_posteriors(self, gesture: int, start: int) -> Floats:
         log_emissions = self._emissions[self._rows(start)]
         odds = np.exp(log_emissions) * (log_emissions > -self.group.score_range)
-        return np.asarray(odds[:, self._network.states(gesture)] / odds.sum(axis=1, keepdims=True))
+        return np.asarray(odds[:, self._graph.states(gesture)] / odds.sum(axis=1, keepdims=True))
 
     def _rows(self, start: int) -> slice:
         return slice(max(start, self._now - MEMORY) - self._first, self._now + 1 - self._first)

@@ -26,7 +26,7 @@ from gesture_spotting.synthesis.improvisation import improvise
 from gesture_spotting.synthesis.keyframes import CHANNEL, REST, Move, channels, mirrored
 from gesture_spotting.synthesis.repertoire import COMMANDS, EVERYDAY, EXTRAS, MOTIONS
 from gesture_spotting.synthesis.skeleton import UP, Build, joints_of, rotation
-from gesture_spotting.synthesis.timeline import Take, Timeline
+from gesture_spotting.synthesis.timeline import Performance, Timeline
 
 RANDOM = "random"
 CAMERA_HEIGHT = 1.0
@@ -34,12 +34,12 @@ CAMERA_HEIGHT = 1.0
 _REPERTOIRE = {**COMMANDS, **MOTIONS, **EXTRAS, **EVERYDAY}
 _CARRIERS = ("walk", "run", "sit_on_chair", "sit_on_floor")
 # Degrees by which each channel differs between performances. Legs vary little, or the feet would slide.
-_LOOSENESS = np.array([3.0 if "arm" in name else 0.6 if "leg" in name else 1.2 for name in CHANNEL])
-_LOOSENESS[[CHANNEL[f"trunk.{name}"] for name in ("shrug", "hop", "speed")]] = 0
+_VARIABILITY = np.array([3.0 if "arm" in name else 0.6 if "leg" in name else 1.2 for name in CHANNEL])
+_VARIABILITY[[CHANNEL[f"trunk.{name}"] for name in ("shrug", "hop", "speed")]] = 0
 
 
 @dataclass(frozen=True)
-class _Manner:
+class _Options:
     hold: float | None = None
     cycles: int | None = None
     side: str | None = None
@@ -73,7 +73,7 @@ class Performer:
         self._heading = usual_heading if heading is None else heading
         self._tempo = usual_tempo if tempo is None else tempo
         self._build = Build(*np.array(astuple(Build())) * rng.uniform(0.88, 1.1) * rng.uniform(0.94, 1.06, 8))
-        self._stance = _LOOSENESS * rng.normal(size=len(REST))
+        self._stance = _VARIABILITY * rng.normal(size=len(REST))
         self._habits = {
             name: (moves[rng.integers(len(moves))], rng.random(len(REST))) for name, moves in _REPERTOIRE.items()
         }
@@ -95,74 +95,76 @@ class Performer:
         without `include_return` until the hold or the last cycle ends. `hold` (seconds), `cycles` and `side`
         vary unless given.
         """
-        timeline, labels = self._compose(names, _Manner(hold, cycles, side, pause, include_return))
-        return Recording("synthetic", self._film(timeline), tuple(labels))
+        timeline, labels = self._compose(names, _Options(hold, cycles, side, pause, include_return))
+        return Recording("synthetic", self._render(timeline), tuple(labels))
 
     def background(self, seconds: float, *, random_share: float = 0.4) -> Recording:
         """Everyday and random motion with no gesture in it."""
-        timeline, manner, everyday = Timeline(REST + self._stance, self._heading), _Manner(), list(EVERYDAY)
+        timeline, options, everyday = Timeline(REST + self._stance, self._heading), _Options(), list(EVERYDAY)
         while timeline.now <= seconds:
             timeline.wait(self._rng.uniform(0.1, 1.5))
             name = RANDOM if self._rng.random() < random_share else everyday[self._rng.integers(len(everyday))]
-            timeline.play(self._take(name, manner))
-        return Recording("synthetic", self._film(timeline).between(0, seconds))
+            timeline.play(self._performance(name, options))
+        return Recording("synthetic", self._render(timeline).between(0, seconds))
 
-    def _compose(self, names: Iterable[str], manner: _Manner) -> tuple[Timeline, list[Label]]:
+    def _compose(self, names: Iterable[str], options: _Options) -> tuple[Timeline, list[Label]]:
         timeline, place, labels = Timeline(REST + self._stance, self._heading), self._home.copy(), []
         for entry in names:
-            timeline.wait(self._rng.uniform(*manner.pause))
+            timeline.wait(self._rng.uniform(*options.pause))
             name, _, command = entry.partition("+")
-            signal = self._take(command, manner) if command else None
-            take = self._carrier(name, command, signal.seconds) if signal else self._take(name, manner)
-            if take.travel:
-                timeline.face(self._way_to_go(place, take.travel, toward_camera=bool(signal)))
-                place += take.travel * _direction(timeline.heading)
-            labels += self._labels(name, take, timeline.now, manner)
+            signal = self._performance(command, options) if command else None
+            performance = self._carrier(name, command, signal.seconds) if signal else self._performance(name, options)
+            if performance.travel:
+                timeline.face(self._way_to_go(place, performance.travel, toward_camera=bool(signal)))
+                place += performance.travel * _direction(timeline.heading)
+            labels += self._labels(name, performance, timeline.now, options)
             if signal:
-                start = timeline.now + take.stroke_end - signal.seconds - 0.3
+                start = timeline.now + performance.stroke_end - signal.seconds - 0.3
                 limb = max(("left_arm", "right_arm"), key=lambda arm: np.ptp(signal.poses[:, channels(arm)], 0).sum())
                 timeline.overlay(start, signal, limb)
-                labels += self._labels(command, signal, start, manner)
-            timeline.play(take)
-            if take.travel:
+                labels += self._labels(command, signal, start, options)
+            timeline.play(performance)
+            if performance.travel:
                 timeline.face(self._heading + np.degrees(np.arctan2(place[1] - self._home[1], place[0])))
-        timeline.wait(manner.pause[1])
+        timeline.wait(options.pause[1])
         return timeline, labels
 
-    def _labels(self, name: str, take: Take, start: float, manner: _Manner) -> list[Label]:
+    def _labels(self, name: str, performance: Performance, start: float, options: _Options) -> list[Label]:
         if name == RANDOM or name in EVERYDAY:
             return []
-        whole = manner.include_return and not self._habits[name][0].is_posture
-        return [Label(float(start), float(start + (take.seconds if whole else take.stroke_end)), name)]
+        whole = options.include_return and not self._habits[name][0].is_posture
+        return [Label(float(start), float(start + (performance.seconds if whole else performance.stroke_end)), name)]
 
-    def _carrier(self, name: str, command: str, seconds: float) -> Take:
+    def _carrier(self, name: str, command: str, seconds: float) -> Performance:
         """Walking or sitting that lasts long enough for a command to be made during it."""
         if name not in _CARRIERS or command not in COMMANDS:
             raise GestureSpottingError(f"cannot perform {name}+{command}: join one of {_CARRIERS} and a command")
         cycle = sum(key.seconds for key in self._habits[name][0].loop) / self._tempo
-        return self._take(name, _Manner(hold=seconds + 1, cycles=int((seconds + 1) / cycle) + 1 if cycle else None))
+        return self._performance(
+            name, _Options(hold=seconds + 1, cycles=int((seconds + 1) / cycle) + 1 if cycle else None)
+        )
 
-    def _take(self, name: str, manner: _Manner) -> Take:
+    def _performance(self, name: str, options: _Options) -> Performance:
         rng = self._rng
-        move, habit = self._recall(name)
+        move, habit = self._move_and_habit(name)
         habit = np.clip(habit + rng.normal(0, 0.12, len(REST)), 0, 1)
-        cycles = rng.integers(*move.cycles, endpoint=True) if manner.cycles is None else manner.cycles
+        cycles = rng.integers(*move.cycles, endpoint=True) if options.cycles is None else options.cycles
         stroke = [*move.enter, *list(move.loop) * cycles]
         keys = [*stroke, *move.leave]
         tempo = self._tempo * rng.uniform(0.9, 1.1)
         steps = np.array([*(key.seconds for key in keys), move.settle]) * rng.uniform(0.92, 1.08, len(keys) + 1) / tempo
-        variation = _LOOSENESS * (rng.normal(size=len(REST)) + rng.normal(0, 0.5, (len(keys), len(REST))))
+        variation = _VARIABILITY * (rng.normal(size=len(REST)) + rng.normal(0, 0.5, (len(keys), len(REST))))
         poses = np.array([key.pose(habit) for key in keys]) + variation
         poses[:, CHANNEL["trunk.speed"]] *= tempo
-        if move.either_side and (manner.side or SIDES[rng.integers(2)]) == "left":
+        if move.either_side and (options.side or SIDES[rng.integers(2)]) == "left":
             poses = mirrored(poses)
         last = len(stroke)
-        if move.hold[1] and (hold := rng.uniform(*move.hold) if manner.hold is None else manner.hold) > 0:
+        if move.hold[1] and (hold := rng.uniform(*move.hold) if options.hold is None else options.hold) > 0:
             steps, poses, last = np.insert(steps, last, hold), np.insert(poses, last, poses[last - 1], 0), last + 1
         times = np.cumsum([0, *steps])
-        return Take(times, np.vstack([REST, poses, REST]) + self._stance, float(times[last]))
+        return Performance(times, np.vstack([REST, poses, REST]) + self._stance, float(times[last]))
 
-    def _recall(self, name: str) -> tuple[Move, Floats]:
+    def _move_and_habit(self, name: str) -> tuple[Move, Floats]:
         if name == RANDOM:
             return improvise(self._rng), np.zeros(len(REST))
         if name not in self._habits:
@@ -178,9 +180,9 @@ class Performer:
         cost = astray + 100 * (ends[:, 0] < 1.2)
         return float(headings[np.argmin(cost + toward_camera * np.abs(headings) / 10)])
 
-    def _film(self, timeline: Timeline) -> Track:
+    def _render(self, timeline: Timeline) -> Track:
         times = np.arange(int(timeline.now * self._frame_rate) + 1) / self._frame_rate
-        poses = timeline.sample(times) + 0.4 * _LOOSENESS * self._drift(times, 1.3, len(REST))
+        poses = timeline.sample(times) + 0.4 * _VARIABILITY * self._drift(times, 1.3, len(REST))
         heading, speed = poses[:, CHANNEL["trunk.turn"]], poses[:, CHANNEL["trunk.speed"]] / 100
         path = self._home + np.cumsum(speed[:, None] * _direction(heading), axis=0) / self._frame_rate
         joints: Floats = joints_of(poses, self._build) @ rotation(UP, heading + 180).transpose(0, 2, 1)
@@ -209,12 +211,12 @@ def perform_together(
 ) -> tuple[list[Frame], list[Label]]:
     """Several people side by side, numbered from 0, each playing a script. Labels say whose they are."""
     offsets = spacing * ((len(scripts) - 1) / 2 - np.arange(len(scripts)))
-    cast = [Performer(seed + person, person=person, offset=offset) for person, offset in enumerate(offsets)]
-    parts = [performer._compose(script, _Manner()) for performer, script in zip(cast, scripts, strict=True)]
+    performers = [Performer(seed + person, person=person, offset=offset) for person, offset in enumerate(offsets)]
+    parts = [performer._compose(script, _Options()) for performer, script in zip(performers, scripts, strict=True)]
     end = max(timeline.now for timeline, _ in parts)
     for timeline, _ in parts:
         timeline.wait(end - timeline.now)
-    tracks = [performer._film(timeline) for performer, (timeline, _) in zip(cast, parts, strict=True)]
+    tracks = [performer._render(timeline) for performer, (timeline, _) in zip(performers, parts, strict=True)]
     frames = [
         Frame(time, tuple(Body(track.person, track.joints[i], track.visibility[i]) for track in tracks))
         for i, time in enumerate(min(tracks, key=len).times.tolist())

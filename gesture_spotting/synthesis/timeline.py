@@ -10,7 +10,7 @@ from gesture_spotting.synthesis.keyframes import CHANNEL, channels
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class Performance:
     """One performance of a move, from rest at time 0 back to rest."""
 
     times: Floats  # (K,)
@@ -29,7 +29,7 @@ class Take:
 
 
 class Timeline:
-    """Takes one after another, with others laid over them for one arm, and the way that the person faces."""
+    """Performances one after another, with others laid over them for one arm, and the way that the person faces."""
 
     def __init__(self, rest: Floats, heading: float) -> None:
         self.now = 0.0
@@ -37,18 +37,18 @@ class Timeline:
         self._rest = rest
         self._keys: list[tuple[Floats, Floats]] = [(np.zeros(1), rest[None])]
         self._headings = [(0.0, heading)]
-        self._overlays: list[tuple[float, Take, str]] = []
+        self._overlays: list[tuple[float, Performance, str]] = []
 
     def wait(self, seconds: float) -> None:
         self.now += max(seconds, 1e-3)
         self._keys.append((np.array([self.now]), self._rest[None]))
 
-    def play(self, take: Take) -> None:
-        self._keys.append((self.now + take.times[1:], take.poses[1:]))
-        self.now += take.seconds
+    def play(self, performance: Performance) -> None:
+        self._keys.append((self.now + performance.times[1:], performance.poses[1:]))
+        self.now += performance.seconds
 
-    def overlay(self, start: float, take: Take, limb: str) -> None:
-        self._overlays.append((start, take, limb))
+    def overlay(self, start: float, performance: Performance, limb: str) -> None:
+        self._overlays.append((start, performance, limb))
 
     def face(self, heading: float) -> None:
         """Turn on the spot, the short way round."""
@@ -61,12 +61,12 @@ class Timeline:
     def sample(self, times: Floats) -> Floats:
         """(T, channels) at times from 0 to `now`. The heading is added to `trunk.turn`."""
         poses = PchipInterpolator(*map(np.concatenate, zip(*self._keys, strict=True)))(times)
-        for start, take, limb in self._overlays:
-            during = slice(*np.searchsorted(times, [start, start + take.seconds]))
+        for start, performance, limb in self._overlays:
+            during = slice(*np.searchsorted(times, [start, start + performance.seconds]))
             elapsed, own = times[during] - start, channels(limb)
-            share = np.clip(np.minimum(elapsed, take.seconds - elapsed) / 0.35, 0, 1)[:, None]
+            share = np.clip(np.minimum(elapsed, performance.seconds - elapsed) / 0.35, 0, 1)[:, None]
             poses[during, own] += share * (
-                PchipInterpolator(take.times, take.poses[:, own])(elapsed) - poses[during, own]
+                PchipInterpolator(performance.times, performance.poses[:, own])(elapsed) - poses[during, own]
             )
         headings = [*self._headings, (self.now + 1, self.heading)]
         poses[:, CHANNEL["trunk.turn"]] += PchipInterpolator(*zip(*headings, strict=True))(times)

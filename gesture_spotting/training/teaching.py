@@ -14,16 +14,17 @@ from gesture_spotting.io.labels import folded, gesture_name
 from gesture_spotting.model.model import DRAWN_SYNTHETIC, Group
 from gesture_spotting.model.scorers import StateNetwork
 from gesture_spotting.spotting import Model, spot_tracks
-from gesture_spotting.training.augmentation.mix import Mix
+from gesture_spotting.training.augmentation.mix import SampleMix
 from gesture_spotting.training.calibration import with_calibration
-from gesture_spotting.training.examples.corpus import Example, Take, examples_by_name, locate
+from gesture_spotting.training.examples.corpus import Example, PoseSequence, examples_by_name, locate
 from gesture_spotting.training.examples.findings import odd_examples
-from gesture_spotting.training.examples.posture import apart
-from gesture_spotting.training.scorers.hybrid import GroupTrainer
+from gesture_spotting.training.examples.posture import posture_distance
+from gesture_spotting.training.scorers.group import GroupTrainer
+from gesture_spotting.training.settings import DEFAULTS
 
 TAUGHT = "taught"  # the group of all taught gestures; the other groups are never touched
 _STEPS = 160
-_MIX = Mix(background=0.55)  # three examples are soon learned; all that they are not takes longer
+_MIX = SampleMix(background=0.55)  # three examples are soon learned; all that they are not takes longer
 # Three examples leave none to calibrate on. Little was seen that is not the gesture, so only steady support counts.
 _CALIBRATION = np.array([1.2, 0.2, 2.0, -1.2, -4.4])
 _LEAST_MOVEMENT = 0.45  # between postures; a person standing still stays under it
@@ -46,7 +47,7 @@ def teach(model: Model, name: str, tracks: Iterable[Track], seed: int = 0) -> Le
     fixed = tuple(group for group in model.groups if group.name != TAUGHT)
     if clash := next((g.name for group in fixed for g in group.gestures if folded(g.name) == folded(name)), None):
         raise GestureSpottingError(f"the model already knows {clash!r}; forget it first, or choose another name")
-    shown = [take for take in _takes(name, tracks) if any(map(_moves, take.examples))]
+    shown = [sequence for sequence in _sequences(name, tracks) if any(map(_moves, sequence.examples))]
     if not shown:
         raise GestureSpottingError(f"no example of {name!r} was found: start at rest, in view, and then make it")
 
@@ -54,21 +55,23 @@ def teach(model: Model, name: str, tracks: Iterable[Track], seed: int = 0) -> Le
     for group in model.groups:
         for gesture in group.gestures:
             if group.name != TAUGHT:
-                ignored += [Take(gesture.name, track_of(joints).times, joints) for joints in gesture.examples]
+                ignored += [PoseSequence(gesture.name, track_of(joints).times, joints) for joints in gesture.examples]
             elif folded(gesture.name) != folded(name):
-                earlier += _takes(gesture.name, [track_of(joints) for joints in gesture.examples])
+                earlier += _sequences(gesture.name, [track_of(joints) for joints in gesture.examples])
     examples = examples_by_name(shown)
     alike = _resembled(model, name, examples[name])
-    takes = [*shown, *earlier, *(take for take in ignored if take.source not in alike)]
+    sequences = [*shown, *earlier, *(sequence for sequence in ignored if sequence.source not in alike)]
     with threadpool_limits(1):
-        trainer = GroupTrainer(TAUGHT, takes, model.codebook, seed, start=_starting_point(model))
-        taught = trainer.learn(takes, _STEPS + min(20 * len(examples_by_name(earlier)), 400), _MIX)
+        trainer = GroupTrainer(TAUGHT, sequences, model.codebook, seed, DEFAULTS, start=_starting_point(model))
+        taught = trainer.learn(sequences, _STEPS + min(20 * len(examples_by_name(earlier)), 400), _MIX)
 
     taught = with_calibration(taught, _CALIBRATION)
     warnings = [f"{name} resembles {other}, which may be reported with it or in its place" for other in alike]
     warnings += [f"the examples disagree: {sentence}" for sentence in odd_examples(examples)]
     if len(examples[name]) < 3:
-        warnings.append(f"found only {len(examples[name])} of the three examples that it takes; rest between repeats")
+        warnings.append(
+            f"found only {len(examples[name])} of the three examples that it sequences; rest between repeats"
+        )
     return Lesson(replace(model, groups=(*fixed, taught)), len(examples[name]), warnings)
 
 
@@ -81,38 +84,45 @@ def forget(model: Model, name: str) -> Model:
     groups = (without(group, {name}) for group in model.groups)
     drawn = ", ".join(other for other in model.notes.get(DRAWN_SYNTHETIC, "").split(", ") if other != name)
     notes = {key: drawn if key == DRAWN_SYNTHETIC else note for key, note in model.notes.items()}
-    return Model(model.codebook, tuple(group for group in groups if group.gestures), notes)
+    return replace(model, groups=tuple(group for group in groups if group.gestures), notes=notes)
 
 
 def without(group: Group, names: set[str]) -> Group:
     """The states of these gestures join the transition model, so that their motion is not taken for another's."""
     dropped = [index for index, gesture in enumerate(group.gestures) if gesture.name in names]
-    passed_over = np.isin(group.network.gesture_of, [-1, *dropped])
+    passed_over = np.isin(group.graph.gesture_of, [-1, *dropped])
     return replace(
         group,
         gestures=tuple(gesture for gesture in group.gestures if gesture.name not in names),
-        transition_stay=np.exp(group.network.log_stay[passed_over]),
+        transition_stay=np.exp(group.graph.log_stay[passed_over]),
         scorer=group.scorer.reordered(np.argsort(~passed_over, kind="stable")),
     )
 
 
-def _takes(name: str, tracks: Iterable[Track]) -> list[Take]:
+def _sequences(name: str, tracks: Iterable[Track]) -> list[PoseSequence]:
     clips = [track for track in tracks if len(track)]
     return locate(Recording.clip(f"example {number}", track, name) for number, track in enumerate(clips, start=1))
 
 
 def _moves(example: Example) -> bool:
-    return bool(apart(example.take.posture, example.take.posture[example.start]).max() > _LEAST_MOVEMENT)
+    return bool(
+        posture_distance(example.sequence.posture, example.sequence.posture[example.start]).max() > _LEAST_MOVEMENT
+    )
 
 
 def _resembled(model: Model, name: str, examples: Sequence[Example]) -> list[str]:
     """The known gestures that at least half of the examples set off."""
-    events = {take: spot_tracks(model, [take.as_recording().track]) for take in {e.take: None for e in examples}}
+    events = {
+        sequence: spot_tracks(model, [sequence.as_recording().track])
+        for sequence in {e.sequence: None for e in examples}
+    }
     heard = Counter(
         label
         for e in examples
         for label in {
-            x.label for x in events[e.take] if e.take.times[e.start] <= x.time <= e.take.times[e.end - 1] + 0.5
+            x.label
+            for x in events[e.sequence]
+            if e.sequence.times[e.start] <= x.time <= e.sequence.times[e.end - 1] + 0.5
         }
     )
     return sorted(label for label, times in heard.items() if 2 * times >= len(examples) and label != name)

@@ -1,7 +1,7 @@
 """From recordings to a calibrated model and an account of it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import count
 
 from threadpoolctl import threadpool_limits
@@ -12,12 +12,13 @@ from gesture_spotting.evaluation import Evaluation, evaluate
 from gesture_spotting.features import Codebook
 from gesture_spotting.model.model import Group
 from gesture_spotting.spotting import Model, SpotterSettings
-from gesture_spotting.training.augmentation.mix import Mix
+from gesture_spotting.training.augmentation.mix import SampleMix
 from gesture_spotting.training.calibration import calibrate, with_calibration
-from gesture_spotting.training.examples.corpus import Take, examples_by_name, locate
+from gesture_spotting.training.examples.corpus import PoseSequence, examples_by_name, locate
 from gesture_spotting.training.examples.findings import confusable_pairs, odd_examples
 from gesture_spotting.training.examples.holdout import hold_out
-from gesture_spotting.training.scorers.hybrid import GroupTrainer, limb_codebook, usual_steps
+from gesture_spotting.training.scorers.group import GroupTrainer, default_steps, limb_codebook
+from gesture_spotting.training.settings import DEFAULTS, TrainingSettings
 
 type Progress = Callable[[float], None]  # is told the share of the work that is done
 METHODS = ("default", "paper")
@@ -41,27 +42,29 @@ def train(
     progress: Progress = lambda _: None,
     *,
     effort: float = 1.0,
-    wariness: float = 1.0,
+    open_set_weight: float = 1.0,
+    settings: TrainingSettings = DEFAULTS,
 ) -> Training:
     """Learn every labelled gesture. The same recordings and seed give the same model.
 
-    `effort` multiplies the steps that the default method takes, and `wariness` how far it raises its bar against
+    `effort` multiplies the steps that the default method takes, and `open_set_weight` how far it raises its bar against
     gestures that the recordings do not show.
     """
     if method not in METHODS:
         raise GestureSpottingError(f"there is no method {method!r}; choose {' or '.join(METHODS)}")
     if seed < 0:
         raise GestureSpottingError(f"the seed must be 0 or more, not {seed}")
-    takes = _checked_takes(list(recordings))
+    sequences = _checked_sequences(list(recordings), settings)
     # These matrices are too small for threads to pay, and one thread adds in the same order on any machine.
     with threadpool_limits(1):
         if method == "paper":
-            model, expected = _train_paper(takes, seed, progress)
+            model, expected = _train_paper(sequences, settings, seed, progress)
         else:
-            model, expected = _train_default(takes, seed, progress, effort, wariness)
-    examples = examples_by_name(takes)
+            model, expected = _train_default(sequences, settings, seed, progress, effort, open_set_weight)
+    examples = examples_by_name(sequences)
     counts = {name: len(each) for name, each in examples.items()}
-    model = replace(model, notes={"method": method, "seed": str(seed), "examples": str(sum(counts.values()))})
+    notes = {"method": method, "seed": str(seed), "examples": str(sum(counts.values()))}
+    model = replace(model, notes=notes, settings=asdict(settings))
     return Training(model, counts, expected, confusable_pairs(examples, expected), odd_examples(examples))
 
 
@@ -70,7 +73,7 @@ def leave_each_out(
 ) -> Evaluation:
     """Each person's recordings, scored by a model trained on everybody else's."""
     if len(people) < 2:
-        raise GestureSpottingError("leaving one out takes two people or more; give each a folder")
+        raise GestureSpottingError("leaving one out sequences two people or more; give each a folder")
     trials = []
     for done, (person, own) in enumerate(people.items(), start=1):
         others = [recording for name, each in people.items() if name != person for recording in each]
@@ -80,46 +83,61 @@ def leave_each_out(
 
 
 def train_group(
-    name: str, takes: Sequence[Take], codebook: Codebook, seed: int, steps: int, progress: Progress, wariness: float = 1
+    name: str,
+    sequences: Sequence[PoseSequence],
+    codebook: Codebook,
+    settings: TrainingSettings,
+    seed: int,
+    steps: int,
+    progress: Progress,
+    open_set_weight: float = 1,
 ) -> tuple[Group, Evaluation]:
     """Learn without some examples, calibrate on those, and then go on learning with all."""
-    trainer, done = GroupTrainer(name, takes, codebook, seed), count(1)
-    kept, held = hold_out(takes)
-    mix, first = Mix.suited_to(takes), int(_BEFORE_CALIBRATION * steps)
+    trainer, done = GroupTrainer(name, sequences, codebook, seed, settings), count(1)
+    kept, held = hold_out(sequences)
+    mix, first = SampleMix.suited_to(sequences), int(_BEFORE_CALIBRATION * steps)
     probe = trainer.learn(kept, first, mix, lambda: progress(next(done) / steps))
-    weights = calibrate(probe, codebook, held, wariness=wariness * mix.invention)
-    group = trainer.learn(takes, steps - first, mix, lambda: progress(next(done) / steps))
+    weights = calibrate(probe, codebook, held, open_set_weight=open_set_weight * mix.synthetic)
+    group = trainer.learn(sequences, steps - first, mix, lambda: progress(next(done) / steps))
     return with_calibration(group, weights), _expected(Model(codebook, (with_calibration(probe, weights),)), held)
 
 
 def _train_default(
-    takes: Sequence[Take], seed: int, progress: Progress, effort: float, wariness: float
+    sequences: Sequence[PoseSequence],
+    settings: TrainingSettings,
+    seed: int,
+    progress: Progress,
+    effort: float,
+    open_set_weight: float,
 ) -> tuple[Model, Evaluation]:
-    codebook, steps = limb_codebook(takes, seed), max(round(effort * usual_steps(takes)), 10)
-    group, expected = train_group("gestures", takes, codebook, seed, steps, progress, wariness)
+    codebook = limb_codebook(sequences, settings.codebook, seed)
+    steps = max(round(effort * default_steps(sequences, settings.network)), 10)
+    group, expected = train_group("gestures", sequences, codebook, settings, seed, steps, progress, open_set_weight)
     return Model(codebook, (group,)), expected
 
 
-def _train_paper(takes: Sequence[Take], seed: int, progress: Progress) -> tuple[Model, Evaluation]:
+def _train_paper(
+    sequences: Sequence[PoseSequence], settings: TrainingSettings, seed: int, progress: Progress
+) -> tuple[Model, Evaluation]:
     from gesture_spotting.training.hmm.paper import fit_paper  # hmmlearn is for this method alone
 
-    kept, held = hold_out(takes)
-    expected = _expected(fit_paper(kept, seed), held)
+    kept, held = hold_out(sequences)
+    expected = _expected(fit_paper(kept, settings.paper, seed), held)
     progress(0.45)
-    return fit_paper(takes, seed), expected
+    return fit_paper(sequences, settings.paper, seed), expected
 
 
-def _expected(model: Model, held: Sequence[Take]) -> Evaluation:
-    return evaluate(model, [take.as_recording() for take in held])
+def _expected(model: Model, held: Sequence[PoseSequence]) -> Evaluation:
+    return evaluate(model, [sequence.as_recording() for sequence in held])
 
 
-def _checked_takes(recordings: Sequence[Recording]) -> list[Take]:
+def _checked_sequences(recordings: Sequence[Recording], settings: TrainingSettings) -> list[PoseSequence]:
     names = {label.name for recording in recordings for label in recording.labels}
     if not names:
         raise GestureSpottingError("no gesture to learn: put clips in folders named for them, or add labels files")
     if len(names) > MAX_GESTURES:
         raise GestureSpottingError(f"{len(names)} different labels, but a model holds at most {MAX_GESTURES} gestures")
-    takes = locate(recordings)
-    if missing := names - examples_by_name(takes).keys():
+    sequences = locate(recordings, settings.examples)
+    if missing := names - examples_by_name(sequences).keys():
         raise GestureSpottingError(f"no example of {min(missing)!r} shows a person for 0.2 s or more")
-    return takes
+    return sequences

@@ -4,7 +4,8 @@ from hmmlearn.base import BaseHMM
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gesture_spotting.spotting.viterbi import Network, Viterbi
+from gesture_spotting.model.graph import StateGraph
+from gesture_spotting.spotting.viterbi import Viterbi
 
 SCALE = 4  # the null nodes offer more than one in total, and hmmlearn wants rows that sum to one
 
@@ -15,7 +16,7 @@ class Given(BaseHMM):
 
 
 def flattened(transition_stay, gesture_stays):
-    """The paper's network written out: a transition model, the gestures, and a second transition model."""
+    """The paper's graph written out: a transition model, the gestures, and a second transition model."""
     stay = np.concatenate([transition_stay, *gesture_stays, transition_stay])
     fillers, sizes = len(transition_stay), [len(s) for s in gesture_stays]
     first_copy, second_copy = np.arange(fillers), np.arange(len(stay) - fillers, len(stay))
@@ -46,30 +47,30 @@ def oracle(start, moves, log_emission):
 def test_best_path_and_score_equal_hmmlearns_on_the_flattened_network(seed, fillers, sizes):
     rng = np.random.default_rng(seed)
     transition_stay, gesture_stays = rng.uniform(0.05, 0.95, fillers), [rng.uniform(0.05, 0.95, n) for n in sizes]
-    network = Network(transition_stay, gesture_stays)
+    graph = StateGraph(transition_stay, gesture_stays)
     start, moves, ours = flattened(transition_stay, gesture_stays)
-    log_emission = 3 * rng.normal(size=(30, network.size))
+    log_emission = 3 * rng.normal(size=(30, graph.size))
 
-    viterbi, lattice = Viterbi(network), []
+    viterbi, lattice = Viterbi(graph), []
     for tick, row in enumerate(log_emission):
         viterbi.step(row)
         lattice.append(viterbi.scores.copy())
         score, path = oracle(start, moves, log_emission[: tick + 1, ours])
-        best, owners = viterbi.scores.argmax(), network.gesture_of[ours[path]]
+        best, owners = viterbi.scores.argmax(), graph.gesture_of[ours[path]]
         assert (best, viterbi.scores[best]) == (ours[path[-1]], pytest.approx(score))
         if owners[-1] >= 0:
             assert viterbi.entries[best] == np.flatnonzero(owners != owners[-1])[-1] + 1
 
     traced = [best]
     for scores in lattice[-2::-1]:
-        into = np.zeros(network.size)
+        into = np.zeros(graph.size)
         np.maximum.at(into, ours, moves[:, ours == traced[-1]].max(axis=1))
         traced.append((np.exp(scores - scores.max()) * into).argmax())
     assert traced[::-1] == list(ours[path])
 
 
 def test_a_small_lattice_worked_by_hand():
-    viterbi = Viterbi(Network(np.array([0.8]), [np.array([0.5, 0.6])]))
+    viterbi = Viterbi(StateGraph(np.array([0.8]), [np.array([0.5, 0.6])]))
     for row in ([0.9, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.2, 0.7]):
         viterbi.step(np.log(row))
     filler, first = 0.9 * 0.8 * 0.1, 0.9 * 0.2 * 0.8
@@ -78,10 +79,10 @@ def test_a_small_lattice_worked_by_hand():
 
 
 def test_after_a_decision_only_its_paths_go_on():
-    network = Network(np.array([0.5]), [np.array([0.5]), np.array([0.5])])
-    viterbi = Viterbi(network)
+    graph = StateGraph(np.array([0.5]), [np.array([0.5]), np.array([0.5])])
+    viterbi = Viterbi(graph)
     for _ in range(2):
         viterbi.step(np.zeros(3))
-    viterbi.keep_only(network.states(1))
+    viterbi.keep_only(graph.states(1))
     viterbi.step(np.zeros(3))
     assert np.isfinite(viterbi.scores).tolist() == [True, False, True]

@@ -11,22 +11,22 @@ from gesture_spotting.training.examples.vocabulary import Vocabulary
 
 
 def seconds(example):
-    return [example.take.times[tick] for tick in (example.start, example.shown - 1, example.end - 1)]
+    return [example.sequence.times[tick] for tick in (example.start, example.due - 1, example.end - 1)]
 
 
 def test_the_repeats_in_a_clip_are_found_between_the_pauses():
     truth = Performer(0).perform(["point_left"] * 3)
-    (take,) = locate([Recording("clip", truth.track, (Label(0, truth.track.times[-1], "point"),), is_clip=True)])
-    assert len(take.examples) == 3
-    for example, label in zip(take.examples, truth.labels, strict=True):
+    (sequence,) = locate([Recording("clip", truth.track, (Label(0, truth.track.times[-1], "point"),), is_clip=True)])
+    assert len(sequence.examples) == 3
+    for example, label in zip(sequence.examples, truth.labels, strict=True):
         assert seconds(example)[::2] == pytest.approx([label.start, label.end], abs=0.4)
 
 
 def test_an_instant_is_given_the_extent_of_its_movement():
     truth = Performer(1).perform(["raise_hand"] * 2, hold=1)
     instants = tuple(Label(x.start + 1.2, x.start + 1.2, x.name) for x in truth.labels)
-    (take,) = locate([replace(truth, labels=instants)])
-    for example, label in zip(take.examples, truth.labels, strict=True):
+    (sequence,) = locate([replace(truth, labels=instants)])
+    for example, label in zip(sequence.examples, truth.labels, strict=True):
         assert seconds(example) == pytest.approx([label.start, label.start + 1.2, label.end], abs=0.4)
 
 
@@ -55,7 +55,7 @@ def test_mirror_images_are_paired_by_their_looks_and_never_cross_a_sided_name():
 
 
 def test_holding_out_keeps_every_example_once_and_most_of_each_gesture():
-    takes = locate([Performer(0).perform(["wave"] * 3), Performer(1).perform(["bend", "jump"] * 4 + ["stop"])])
-    kept, held = (Counter(e.name for take in part for e in take.examples) for part in hold_out(takes))
+    sequences = locate([Performer(0).perform(["wave"] * 3), Performer(1).perform(["bend", "jump"] * 4 + ["stop"])])
+    kept, held = (Counter(e.name for sequence in part for e in sequence.examples) for part in hold_out(sequences))
     assert kept == {"wave": 2, "bend": 3, "jump": 3, "stop": 1}
     assert held == {"wave": 1, "bend": 1, "jump": 1}

@@ -66,6 +66,6 @@ def test_what_cannot_be_learned_is_named():
 
 def test_less_wariness_lowers_the_bar_and_leaves_the_network_as_it_is():
     recordings = [Performer(seed).perform(["wave"] * 3) for seed in range(4)]
-    wary, easy = (train(recordings, effort=0.4, wariness=each).model.groups[0] for each in (1, 0))
+    wary, easy = (train(recordings, effort=0.4, open_set_weight=each).model.groups[0] for each in (1, 0))
     assert easy.gestures[0].calibration[-1] > wary.gestures[0].calibration[-1]
     assert np.array_equal(easy.scorer.weights[-1], wary.scorer.weights[-1])

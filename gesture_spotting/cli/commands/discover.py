@@ -70,7 +70,7 @@ def train_discovered(
     check_new_model(output)
     recordings = named_recordings(folder)
     with progress("training", 1) as show:
-        model = train(recordings, seed=seed, progress=show, wariness=WARINESS).model
+        model = train(recordings, seed=seed, progress=show, open_set_weight=WARINESS).model
     model.save(output)
     print(printable(f"{output} spots {', '.join(model.gestures)}"))
 

@@ -7,33 +7,35 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gesture_spotting.training.examples.corpus import Take
-from gesture_spotting.training.examples.posture import apart
+from gesture_spotting.training.examples.corpus import PoseSequence
+from gesture_spotting.training.examples.posture import posture_distance
 
 
 @dataclass(frozen=True, kw_only=True)
-class Mix:
+class SampleMix:
     background: float = 0.15  # share of the stream that is recorded motion to ignore
-    invention: float = 1.0  # from 0 to 1: how far made-up motion must stand in for what people really do
+    synthetic: float = 1.0  # from 0 to 1: how far made-up motion must stand in for what people really do
 
     @classmethod
-    def suited_to(cls, takes: Sequence[Take]) -> Mix:
+    def suited_to(cls, sequences: Sequence[PoseSequence]) -> SampleMix:
         """Less is made up where the recordings move much between gestures, or many gestures bound one another."""
         movements = np.zeros(2)
-        for take in takes:
-            is_gesture = np.zeros(len(take.times), int)
-            for example in take.examples:
-                is_gesture[example.start : max(example.end, example.shown + 2)] = 1
-            movements += np.bincount(is_gesture[3:], apart(take.posture[3:], take.posture[:-3]) ** 2, minlength=2)
+        for sequence in sequences:
+            is_gesture = np.zeros(len(sequence.times), int)
+            for example in sequence.examples:
+                is_gesture[example.start : max(example.end, example.due + 2)] = 1
+            movements += np.bincount(
+                is_gesture[3:], posture_distance(sequence.posture[3:], sequence.posture[:-3]) ** 2, minlength=2
+            )
         background = float(np.clip(0.7 * movements[0] / (movements.sum() + 1e-9), cls.background, 0.35))
-        gestures = len({example.name for take in takes for example in take.examples})
-        invention = (1 - (background - cls.background) / 0.16) * min(6 / gestures, 1)
-        return cls(background=background, invention=max(invention, 0.2))
+        gestures = len({example.name for sequence in sequences for example in sequence.examples})
+        synthetic = (1 - (background - cls.background) / 0.16) * min(6 / gestures, 1)
+        return cls(background=background, synthetic=max(synthetic, 0.2))
 
     @property
     def near_misses(self) -> float:
-        return 0.15 * self.invention
+        return 0.15 * self.synthetic
 
     @property
-    def stray_arms(self) -> float:
-        return 0.05 * self.invention
+    def everyday_arms(self) -> float:
+        return 0.05 * self.synthetic

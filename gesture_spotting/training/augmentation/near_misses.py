@@ -1,6 +1,6 @@
 """Motion that is almost a gesture, and must not be taken for one.
 
-A network that has seen only gestures and rest takes any strange motion for the nearest gesture.
+A network that has seen only gestures and rest sequences any strange motion for the nearest gesture.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,9 +11,9 @@ from scipy.spatial.transform import Rotation
 
 from gesture_spotting.body import Floats
 from gesture_spotting.training.examples.corpus import Example
-from gesture_spotting.training.examples.limbs import ARMS, LIMB_JOINTS, bones_of, graft, mirror, shift_bones
-from gesture_spotting.training.examples.posture import apart, postures, signature
-from gesture_spotting.training.examples.vocabulary import limb_travel, signatures, spacing, spread
+from gesture_spotting.training.examples.limbs import ARMS, LIMB_JOINTS, bones_of, mirror, replace_limb, shift_bones
+from gesture_spotting.training.examples.posture import posture_distance, postures, signature
+from gesture_spotting.training.examples.vocabulary import limb_travel, signatures, spacing, subsample
 
 _MARGIN = 5  # ticks kept around the performance
 _LEAST_CLEARANCE = 0.5  # between signatures
@@ -22,27 +22,27 @@ _LEAST_CLEARANCE = 0.5  # between signatures
 def near_misses(
     examples: Mapping[str, Sequence[Example]], commands: set[str], count: int, rng: np.random.Generator
 ) -> list[Floats]:
-    """Up to `count` spoiled examples, each further from every gesture than its real examples lie apart."""
+    """Up to `count` distorted examples, each further from every gesture than its real examples lie apart."""
     groups = list(examples.values())
-    known = [signatures(spread(each, 200)) for each in groups]
+    known = [signatures(subsample(each, 200)) for each in groups]
     clearances = np.concatenate([np.full(len(each), max(1.2 * spacing(each), _LEAST_CLEARANCE)) for each in known])
-    spoiled, marks = [], []
+    distorted, marks = [], []
     for _ in range(count):
         example, other = (
             each[rng.integers(len(each))] for each in (groups[i] for i in rng.integers(len(groups), size=2))
         )
         first = max(example.start - _MARGIN, 0)
-        joints = _spoil(example, first, other, example.name in commands, rng)
-        spoiled.append(joints)
-        marks.append(signature(postures(joints[example.start - first : example.shown - first])))
+        joints = _distort(example, first, other, example.name in commands, rng)
+        distorted.append(joints)
+        marks.append(signature(postures(joints[example.start - first : example.due - first])))
     clear = (cdist(marks, np.vstack(known)) > clearances).all(axis=1)
-    return [joints for joints, is_clear in zip(spoiled, clear, strict=True) if is_clear]
+    return [joints for joints, is_clear in zip(distorted, clear, strict=True) if is_clear]
 
 
-def _spoil(example: Example, first: int, other: Example, is_command: bool, rng: np.random.Generator) -> Floats:
-    joints = example.take.joints[first : example.end + _MARGIN]
-    posture = example.take.posture[first : example.end + _MARGIN]
-    away = apart(posture, posture[0])
+def _distort(example: Example, first: int, other: Example, is_command: bool, rng: np.random.Generator) -> Floats:
+    joints = example.sequence.joints[first : example.end + _MARGIN]
+    posture = example.sequence.posture[first : example.end + _MARGIN]
+    away = posture_distance(posture, posture[0])
     effort = np.minimum(away / (0.7 * away.max() + 1e-6), 1).astype(np.float32)
     travel = limb_travel(example)
     busy = ARMS[int(rng.random() * (travel["left_arm"] ** 2 + travel["right_arm"] ** 2) > travel["left_arm"] ** 2)]
@@ -57,16 +57,16 @@ def _spoil(example: Example, first: int, other: Example, is_command: bool, rng: 
     if kind < 0.65:
         return _off_course(joints, ARMS if rng.random() < 0.5 else (busy,), effort, rng)
     if kind < 0.75:
-        return graft(joints, still, busy)
+        return replace_limb(joints, still, busy)
     if kind < 0.85:
-        return graft(joints, mirror(joints), ARMS[busy == ARMS[0]])
+        return replace_limb(joints, mirror(joints), ARMS[busy == ARMS[0]])
     ticks = np.linspace(other.start, other.end - 1, len(joints)).astype(int)
-    return graft(joints, other.take.joints[ticks], ARMS[rng.integers(2)], effort)
+    return replace_limb(joints, other.sequence.joints[ticks], ARMS[rng.integers(2)], effort)
 
 
 def _without_body(joints: Floats, still: Floats) -> Floats:
     """Only the arms of a whole-body gesture."""
-    return graft(graft(still.copy(), joints, ARMS[0]), joints, ARMS[1])
+    return replace_limb(replace_limb(still.copy(), joints, ARMS[0]), joints, ARMS[1])
 
 
 def _off_course(joints: Floats, arms: Sequence[str], effort: Floats, rng: np.random.Generator) -> Floats:

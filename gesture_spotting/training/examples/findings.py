@@ -10,7 +10,7 @@ from gesture_spotting.evaluation import Evaluation
 from gesture_spotting.training.examples.corpus import Example
 from gesture_spotting.training.examples.limbs import mirror
 from gesture_spotting.training.examples.posture import postures, signature
-from gesture_spotting.training.examples.vocabulary import signatures, spread
+from gesture_spotting.training.examples.vocabulary import signatures, subsample
 
 _CONFUSED = 0.15  # share of a gesture's examples
 _ODD = 0.9  # distance between signatures that no difference in manner explains
@@ -18,7 +18,7 @@ _ODD = 0.9  # distance between signatures that no difference in manner explains
 
 def confusable_pairs(examples: Mapping[str, Sequence[Example]], expected: Evaluation) -> list[tuple[str, str]]:
     """Gestures that were mistaken for each other, or whose examples are as near the other's as their own."""
-    sample = [example for each in examples.values() for example in spread(each, 30)]
+    sample = [example for each in examples.values() for example in subsample(each, 30)]
     distances = cdist(signatures(sample), signatures(sample))
     np.fill_diagonal(distances, np.inf)
     peers = {name for name, each in examples.items() if len(each) > 1}
@@ -39,13 +39,13 @@ def odd_examples(examples: Mapping[str, Sequence[Example]]) -> list[str]:
         if len(each) < 2:
             continue
         own = signatures(each)
-        images = np.array([signature(postures(mirror(e.take.joints[e.start : e.shown]))) for e in spread(each)])
+        images = np.array([signature(postures(mirror(e.sequence.joints[e.start : e.due]))) for e in subsample(each)])
         distances = cdist(own, own)
         np.fill_diagonal(distances, np.inf)
         gaps = distances.min(axis=1)
         usual = 2.5 * np.median(gaps) if len(each) > 3 else 0
         for index in np.flatnonzero(gaps > max(_ODD, usual)).tolist():
-            others = images[[example is not each[index] for example in spread(each)]]
+            others = images[[example is not each[index] for example in subsample(each)]]
             if cdist(own[[index]], others).min() > max(_ODD, usual):
                 found.append((gaps[index], f"{each[index].place} is unlike the other examples of {name}"))
     return [sentence for _, sentence in sorted(found, reverse=True)]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gesture_spotting.body import ARM, FINGERS, HAND, INDEX, JOINTS, LEG, OPPOSITE, SHOULDERS, SIDES, Floats
-from gesture_spotting.features.angles import body_axes
+from gesture_spotting.features.kinematics import body_axes
 
 
 def _joints(sides: tuple[str, ...], parts: tuple[str, ...]) -> list[int]:
@@ -44,24 +44,24 @@ def shift_bones(joints: Floats, change: Floats) -> Floats:
     return np.asarray(joints + _CARRIES @ np.where(np.isnan(change), np.float32(0), change))
 
 
-def graft(joints: Floats, donor: Floats, limb: str, share: Floats | float = 1.0) -> Floats:
+def replace_limb(joints: Floats, donor: Floats, limb: str, share: Floats | float = 1.0) -> Floats:
     """Blend in a limb from another motion of the same length, as it is held relative to that body."""
     moved = LIMB_JOINTS[limb]
     theirs = bones_of(donor)[:, moved] @ (body_axes(donor) @ body_axes(joints).transpose(0, 2, 1))
     change = np.zeros_like(joints)
     change[:, moved] = np.reshape(share, (-1, 1, 1)) * (theirs - bones_of(joints)[:, moved])
-    grafted = shift_bones(joints, change)
+    blended = shift_bones(joints, change)
     beyond = moved[len(ARM[1:]) :] if limb != "legs" else []
     # A hand is not blended: it is the donor's, or absent if the donor has none.
-    grafted[:, beyond] = grafted[:, PARENT[beyond]] + theirs[:, len(moved) - len(beyond) :]
-    return grafted
+    blended[:, beyond] = blended[:, PARENT[beyond]] + theirs[:, len(moved) - len(beyond) :]
+    return blended
 
 
 def mirror(joints: Floats) -> Floats:
     return np.asarray(joints[:, OPPOSITE] * np.array([1, -1, 1], np.float32))
 
 
-def follow(previous: Floats, joints: Floats) -> Floats:
+def joined_to(previous: Floats, joints: Floats) -> Floats:
     """Move a motion to where the one before it ended, and ease out of that pose."""
     last = previous[-1]
     own_axes, last_axes = body_axes(np.stack([joints[0], last]))

@@ -4,14 +4,14 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from gesture_spotting.body import Floats
-from gesture_spotting.features.angles import LIMB_COLUMNS, limb_angles
-from gesture_spotting.features.course import waypoints
+from gesture_spotting.features.arc_length import waypoints
+from gesture_spotting.features.kinematics import ARMS, LEGS, TRUNK
+from gesture_spotting.features.layout import FeatureLayout, named
 
-_COLUMNS = np.concatenate(list(LIMB_COLUMNS.values()))
-_ENDS = np.cumsum([len(columns) for columns in LIMB_COLUMNS.values()])
-LIMBS = {limb: slice(end - len(LIMB_COLUMNS[limb]), end) for limb, end in zip(LIMB_COLUMNS, _ENDS, strict=True)}
+_LAYOUT = FeatureLayout("posture", named("direction", ARMS[0][:2], ARMS[1][:2], *LEGS, TRUNK[:1]))
+LIMBS = {"left_arm": slice(0, 6), "right_arm": slice(6, 12), "legs": slice(12, 24), "trunk": slice(24, 27)}
 
-STANDING = np.tile(np.array([0, 0, -1], np.float32), len(_COLUMNS) // 3)
+STANDING = np.tile(np.array([0, 0, -1], np.float32), len(_LAYOUT.features))
 STANDING[LIMBS["trunk"]] *= -1
 _WEIGHTS = np.ones_like(STANDING)
 _WEIGHTS[LIMBS["trunk"]] = 1.5
@@ -21,11 +21,11 @@ _SIGNATURE_SHARES = np.linspace(0.25, 0.999, 6)
 
 def postures(joints: Floats) -> Floats:
     """(T, J, 3) to (T, P), free of one-tick glitches. A limb that is out of view counts as hanging."""
-    angles = limb_angles(joints)[:, _COLUMNS]
+    angles = _LAYOUT.compute(joints)
     return np.asarray(median_filter(np.where(np.isnan(angles), STANDING, angles), size=(3, 1), mode="nearest"))
 
 
-def apart(first: Floats, second: Floats) -> Floats:
+def posture_distance(first: Floats, second: Floats) -> Floats:
     """The distance between postures. One straight arm lifted to the horizontal is 2."""
     return np.asarray(np.linalg.norm((first - second) * _WEIGHTS, axis=-1))
 

@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 from gesture_spotting.body import SHOULDERS, Floats, Ints
 from gesture_spotting.model.model import GestureModel
 from gesture_spotting.training.calibration import PRIOR
-from gesture_spotting.training.examples.corpus import Example, Take, examples_by_name
+from gesture_spotting.training.examples.corpus import Example, PoseSequence, examples_by_name
 from gesture_spotting.training.examples.limbs import ARMS, mirror
 from gesture_spotting.training.examples.posture import LIMBS
 
@@ -31,10 +31,10 @@ class Vocabulary:
     one_or_both: set[str]  # commands that some make with one arm and some with both
 
     @classmethod
-    def of(cls, takes: Sequence[Take]) -> Vocabulary:
-        examples = examples_by_name(takes)
-        gestures = tuple(outline(name, each) for name, each in examples.items())
-        two_armed = {name: np.mean([idle_arm(e) is None for e in spread(each)]) for name, each in examples.items()}
+    def of(cls, sequences: Sequence[PoseSequence]) -> Vocabulary:
+        examples = examples_by_name(sequences)
+        gestures = tuple(initial_hmm(name, each) for name, each in examples.items())
+        two_armed = {name: np.mean([idle_arm(e) is None for e in subsample(each)]) for name, each in examples.items()}
         one_or_both = {g.name for g in gestures if g.is_command and 0.15 < two_armed[g.name] < 0.85}
         return cls(gestures, mirror_names(examples), one_or_both)
 
@@ -53,37 +53,37 @@ class Vocabulary:
         """Each state's gesture, or -1 for the transition model's."""
         return np.repeat(np.arange(-1, len(self.gestures)), [1, *map(len, self.states.values())])
 
-    def with_mirror_images(self, takes: Sequence[Take]) -> list[Take]:
-        """The takes, and the mirror image of each whose gestures all have one."""
+    def with_mirror_images(self, sequences: Sequence[PoseSequence]) -> list[PoseSequence]:
+        """The sequences, and the mirror image of each whose gestures all have one."""
         images = []
-        for take in takes:
-            if all(example.name in self.mirrors for example in take.examples):
-                images.append(image := Take(take.source, take.times, mirror(take.joints)))
-                image.examples.extend(replace(e, take=image, name=self.mirrors[e.name]) for e in take.examples)
-        return [*takes, *images]
+        for sequence in sequences:
+            if all(example.name in self.mirrors for example in sequence.examples):
+                images.append(image := PoseSequence(sequence.source, sequence.times, mirror(sequence.joints)))
+                image.examples.extend(replace(e, sequence=image, name=self.mirrors[e.name]) for e in sequence.examples)
+        return [*sequences, *images]
 
 
-def outline(name: str, examples: Sequence[Example]) -> GestureModel:
+def initial_hmm(name: str, examples: Sequence[Example]) -> GestureModel:
     """A gesture's states, from its usual length, and a few of its examples, the most typical first."""
-    ticks = float(np.median([example.shown - example.start for example in examples]))
+    ticks = float(np.median([example.due - example.start for example in examples]))
     phases = int(np.clip(round(ticks / _TICKS_A_PHASE), 3, 6))
     stay = np.r_[np.full(phases, np.clip(1 - phases / ticks, 0.5, 0.9)), 0.9]
-    sample = spread(examples)
+    sample = subsample(examples)
     central = np.argsort(cdist(signatures(sample), signatures(sample)).sum(axis=1), kind="stable")
-    kept = spread([sample[index] for index in central], _KEPT)
+    kept = subsample([sample[index] for index in central], _KEPT)
     return GestureModel(name, stay, PRIOR, 2, is_command(examples), tuple(map(_excerpt, kept)))
 
 
 def _excerpt(example: Example) -> Floats:
     """The performance, moved to one place and rounded, so that it is small in a file and says little else."""
-    joints = example.take.joints[max(example.start - 4, 0) : min(example.end + 2, example.shown + 45)]
+    joints = example.sequence.joints[max(example.start - 4, 0) : min(example.end + 2, example.due + 45)]
     centred = joints - np.nan_to_num(joints[0, SHOULDERS[0]]) + (1.5, 0, 0)
     return np.asarray(centred.astype(np.float16).astype(np.float32))
 
 
 def limb_travel(example: Example) -> dict[str, float]:
     """How far each limb gets from where it began."""
-    posture = example.take.posture[example.start : max(example.shown, example.release)]
+    posture = example.sequence.posture[example.start : max(example.due, example.release)]
     return {limb: float(np.linalg.norm(posture[:, c] - posture[0, c], axis=1).max()) for limb, c in LIMBS.items()}
 
 
@@ -96,12 +96,12 @@ def idle_arm(example: Example) -> str | None:
 
 def is_command(examples: Sequence[Example]) -> bool:
     """Whether the arms make the gesture and the rest of the body only comes along."""
-    travels = [limb_travel(example) for example in spread(examples)]
+    travels = [limb_travel(example) for example in subsample(examples)]
     shares = [max(t["legs"], 2 * t["trunk"]) / max(t["left_arm"], t["right_arm"], 1e-6) for t in travels]
     return bool(np.median(shares) < 0.4)
 
 
-def spread(examples: Sequence[Example], count: int = _COMPARED) -> list[Example]:
+def subsample(examples: Sequence[Example], count: int = _COMPARED) -> list[Example]:
     return [examples[i] for i in np.linspace(0, len(examples) - 1, min(count, len(examples))).astype(int)]
 
 
@@ -117,8 +117,8 @@ def spacing(known: Floats) -> float:
 
 def mirror_names(examples: Mapping[str, Sequence[Example]]) -> dict[str, str]:
     """What each gesture is in a mirror: another one that looks so, else itself, unless its name takes a side."""
-    real = {name: signatures(spread(each)) for name, each in examples.items()}
-    images = {name: signatures([_mirrored_example(e) for e in spread(each)]) for name, each in examples.items()}
+    real = {name: signatures(subsample(each)) for name, each in examples.items()}
+    images = {name: signatures([_mirrored_example(e) for e in subsample(each)]) for name, each in examples.items()}
     gap = {(a, b): float(np.median(cdist(images[a], real[b]).min(axis=1))) for a in real for b in real}
 
     def looks_like(a: str, b: str) -> bool:
@@ -138,5 +138,7 @@ def _one_spelling(name: str) -> str:
 
 
 def _mirrored_example(example: Example) -> Example:
-    take = Take(example.take.source, example.take.times, mirror(example.take.joints[example.start : example.shown]))
-    return replace(example, take=take, start=0, shown=len(take.joints))
+    sequence = PoseSequence(
+        example.sequence.source, example.sequence.times, mirror(example.sequence.joints[example.start : example.due])
+    )
+    return replace(example, sequence=sequence, start=0, due=len(sequence.joints))

@@ -10,7 +10,7 @@ _KEPT_VARIANCE = 0.95
 
 
 def draw_examples(examples: Sequence[Floats], count: int, rng: np.random.Generator) -> list[Floats]:
-    """Take sequences of angles (T, D). Return the mean plus Gaussian multiples of their components, as long as they."""
+    """From sequences of angles (T, D), new ones of their lengths: the mean plus Gaussian multiples of components."""
     lengths = [len(example) for example in examples]
     length = int(np.median(lengths))
     table = np.ma.masked_invalid([_stretch(example, length).ravel() for example in examples])

@@ -1,7 +1,7 @@
 """Building the shipped model: commands and whole-body motions, from real people and the synthetic performer."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -16,17 +16,18 @@ from gesture_spotting.spotting import Model
 from gesture_spotting.synthesis import COMMANDS, EVERYDAY, MOTIONS, Performer
 from gesture_spotting.training.calibration import with_calibration
 from gesture_spotting.training.examples.corpus import examples_by_name, locate
-from gesture_spotting.training.examples.vocabulary import outline
-from gesture_spotting.training.scorers.hybrid import limb_codebook
-from gesture_spotting.training.shipped.sources import DECOY, IGNORE, SOURCES, Uses
+from gesture_spotting.training.examples.vocabulary import initial_hmm
+from gesture_spotting.training.scorers.group import limb_codebook
+from gesture_spotting.training.settings import DEFAULTS
+from gesture_spotting.training.shipped.sources import IGNORE, NEGATIVE, SOURCES, Uses
 from gesture_spotting.training.teaching import without
 from gesture_spotting.training.trainer import Progress, train_group
 
 type Load = Callable[[list[Path]], list[Recording]]
 
 _PERFORMERS = 12
-_DECOY_HANDICAP = 1.5
-_MOTION_CAUTION = 1.2  # people stand about for far longer than the recordings that set the calibration
+_NEGATIVE_BIAS = 1.5
+_MOTION_BIAS = 1.2  # people stand about for far longer than the recordings that set the calibration
 _STEPS = {"commands": 3000, "motions": 1600}
 
 
@@ -60,17 +61,19 @@ def build_shipped(
         motions += _relabelled(recordings, source.motions)
         used[source.folder] = used.get(source.folder, 0) + len(people)
 
-    takes = {"commands": locate(commands), "motions": locate(motions)}
+    sequences = {"commands": locate(commands), "motions": locate(motions)}
     groups: list[Group] = []
     with threadpool_limits(1):
-        codebook = limb_codebook([*takes["commands"], *takes["motions"]], seed)
+        codebook = limb_codebook([*sequences["commands"], *sequences["motions"]], DEFAULTS.codebook, seed)
         for name, steps in _STEPS.items():
             group, _ = train_group(
-                name, takes[name], codebook, seed, steps, lambda done: progress((len(groups) + done) / 2)
+                name, sequences[name], codebook, DEFAULTS, seed, steps, lambda done: progress((len(groups) + done) / 2)
             )
-            groups.append(_without_decoys(group) if name == "commands" else _stricter(group, _MOTION_CAUTION))
+            groups.append(_without_negatives(group) if name == "commands" else _stricter(group, _MOTION_BIAS))
     notes = {"method": "default", "seed": str(seed), "people": ", ".join(f"{n} {name}" for name, n in used.items())}
-    model = Model(codebook, tuple(groups), notes | ({"left out": ", ".join(left_out)} if left_out else {}))
+    model = Model(
+        codebook, tuple(groups), notes | ({"left out": ", ".join(left_out)} if left_out else {}), asdict(DEFAULTS)
+    )
     return _with_synthetic_examples(model, synthetic)
 
 
@@ -83,22 +86,22 @@ def _with_synthetic_examples(model: Model, synthetic: Sequence[Recording]) -> Mo
     for group in model.groups:
         gestures = []
         for gesture in group.gestures:
-            own = outline(gesture.name, examples[gesture.name]).examples
+            own = initial_hmm(gesture.name, examples[gesture.name]).examples
             gestures.append(replace(gesture, examples=own[:1] + gesture.examples if gesture.name in COMMANDS else own))
         groups.append(replace(group, gestures=tuple(gestures)))
     return replace(model, groups=tuple(groups), notes=model.notes | {DRAWN_SYNTHETIC: ", ".join(model.gestures)})
 
 
-def _without_decoys(group: Group) -> Group:
-    """People make commands far more often than the decoys, which were learned as their equals."""
-    decoys = {gesture.name for gesture in group.gestures if gesture.name.startswith(DECOY)}
-    if not decoys or not isinstance(group.scorer, StateNetwork):
+def _without_negatives(group: Group) -> Group:
+    """People make commands far more often than the negatives, which were learned as their equals."""
+    negatives = {gesture.name for gesture in group.gestures if gesture.name.startswith(NEGATIVE)}
+    if not negatives or not isinstance(group.scorer, StateNetwork):
         return group
-    is_decoy = np.array([gesture.name in decoys for gesture in group.gestures] + [False])[group.network.gesture_of]
+    is_negative = np.array([gesture.name in negatives for gesture in group.gestures] + [False])[group.graph.gesture_of]
     *hidden, last = group.scorer.biases
-    scorer = replace(group.scorer, biases=(*hidden, last - _DECOY_HANDICAP * is_decoy.astype(np.float32)))
+    scorer = replace(group.scorer, biases=(*hidden, last - _NEGATIVE_BIAS * is_negative.astype(np.float32)))
     # That lifts the evidence for every command, true or not.
-    return without(_stricter(replace(group, scorer=scorer), 0.7 * _DECOY_HANDICAP), decoys)
+    return without(_stricter(replace(group, scorer=scorer), 0.7 * _NEGATIVE_BIAS), negatives)
 
 
 def _stricter(group: Group, log_odds: float) -> Group:
@@ -121,7 +124,7 @@ def _hands_to_the_head(seed: int) -> Iterator[Recording]:
     for person in range(2 * _PERFORMERS):
         performer = Performer(3000 * (seed + 1) + person, frame_rate=15)
         for move in ("drink", "eat", "phone", "scratch_head", "touch_face"):
-            yield Recording.clip("synthetic", performer.perform([move], pause=(0.3, 0.8)).track, DECOY)
+            yield Recording.clip("synthetic", performer.perform([move], pause=(0.3, 0.8)).track, NEGATIVE)
 
 
 def _long_commands(seed: int) -> Iterator[Recording]:
@@ -138,4 +141,6 @@ def _relabelled(recordings: Sequence[Recording], uses: Uses) -> Iterator[Recordi
         if name == IGNORE:
             yield Recording(recording.source, recording.track)
         elif name:
-            yield Recording.clip(recording.source, recording.track, name + path.parent.name if name == DECOY else name)
+            yield Recording.clip(
+                recording.source, recording.track, name + path.parent.name if name == NEGATIVE else name
+            )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 IGNORE = "_background"
-DECOY = "_decoy"  # is learned under its folder's name and then passed over, which tells it apart better than IGNORE
+NEGATIVE = "_decoy"  # is learned under its folder's name and then passed over, which tells it apart better than IGNORE
 
 type Uses = dict[str, str]  # a pattern of paths within the set, and its gesture. The first match counts; none, no use.
 
@@ -34,7 +34,7 @@ SOURCES = (
         commands={
             **_folders(attention="raise_hand", greeting="wave", left="point_left", right="point_right"),
             **_folders(stop="stop", come="come", _background=IGNORE),
-            "*": DECOY,
+            "*": NEGATIVE,
         },
     ),
     Source(

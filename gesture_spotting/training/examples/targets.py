@@ -5,36 +5,36 @@ from collections.abc import Mapping
 import numpy as np
 
 from gesture_spotting.body import Ints
-from gesture_spotting.features.course import progress
-from gesture_spotting.training.examples.corpus import Example, Take
-from gesture_spotting.training.examples.posture import apart
+from gesture_spotting.features.arc_length import progress
+from gesture_spotting.training.examples.corpus import Example, PoseSequence
+from gesture_spotting.training.examples.posture import posture_distance
 
 TRANSITION = 0  # the state of everything that is no gesture
 _LAST_PHASE = 5  # ticks, at most
 
 
-def state_targets(take: Take, states: Mapping[str, range]) -> Ints:
+def state_targets(sequence: PoseSequence, states: Mapping[str, range]) -> Ints:
     """An example runs evenly through its gesture's phases until it is shown, and is then held until it ends."""
-    targets = np.full(len(take.times), TRANSITION)
-    for example in take.examples:
-        targets[example.shown : max(example.end, example.shown + 2)] = states[example.name][-1]
-    for example in take.examples:
+    targets = np.full(len(sequence.times), TRANSITION)
+    for example in sequence.examples:
+        targets[example.due : max(example.end, example.due + 2)] = states[example.name][-1]
+    for example in sequence.examples:
         phases = states[example.name][:-1]
-        phase = (progress(take.posture[example.start : example.shown]) * 0.999 * len(phases)).astype(int)
+        phase = (progress(sequence.posture[example.start : example.due]) * 0.999 * len(phases)).astype(int)
         # However long the performance, its last phase is the moment just before it should be reported.
         phase[:-_LAST_PHASE] = np.minimum(phase[:-_LAST_PHASE], len(phases) - 2)
-        targets[example.start : example.shown] = phases.start + phase
+        targets[example.start : example.due] = phases.start + phase
     return targets
 
 
 def prolonged(example: Example, ticks: Ints, extra: int) -> Ints:
     """The ticks of a longer hold or more cycles, made by looping the stretch that best joins up with itself."""
-    first, last = example.shown, min(example.release, example.shown + 45)
+    first, last = example.due, min(example.release, example.due + 45)
     if last - first < 3:
         return ticks
-    posture = example.take.posture
+    posture = example.sequence.posture
     hold, earlier = posture[first : last + 1], posture[first - 2 : last - 1]
-    seams = apart(hold[:, None], hold) + apart(earlier[:, None], earlier)
+    seams = posture_distance(hold[:, None], hold) + posture_distance(earlier[:, None], earlier)
     lengths = np.arange(len(hold)) - np.arange(len(hold))[:, None]
     costs = np.where(lengths >= 3, (seams + 0.1) / np.maximum(lengths, 1), np.inf)
     begin, end = divmod(int(costs.argmin()), len(hold))

@@ -4,64 +4,67 @@ import numpy as np
 
 from gesture_spotting.body import CORE_JOINTS, HIPS, INDEX, JOINTS, SHOULDERS, Floats
 from gesture_spotting.training.examples.limbs import FINGER_JOINTS, LIMB_JOINTS, PARENT, bones_of, shift_bones
+from gesture_spotting.training.settings import AugmentationSettings
 
 _HAND_JOINTS = slice(len(CORE_JOINTS), None)
 _VARIES_WITH = np.r_[: len(CORE_JOINTS), PARENT[_HAND_JOINTS]]  # a hand goes with its wrist
 _TRUNK = [INDEX["head"], *SHOULDERS, *HIPS]
-_TRUNK_PLAY = np.array([[0.05, 0.02, 0.04], *[[0.03, 0.02, 0.015]] * 4], np.float32)  # metres
+_TRUNK_JITTER = np.array([[0.05, 0.02, 0.04], *[[0.03, 0.02, 0.015]] * 4], np.float32)  # metres
 
 
-def retime(count: int, speeds: tuple[float, float], rng: np.random.Generator) -> Floats:
+def time_warp(count: int, speeds: tuple[float, float], rng: np.random.Generator) -> Floats:
     """Fractional ticks that play `count` ticks at a gently changing speed, drawn from between these two."""
-    speed = np.exp(rng.uniform(*np.log(speeds)) + 0.2 * _wander(3 * count, 10, rng)[:, 0])
+    speed = np.exp(rng.uniform(*np.log(speeds)) + 0.2 * _smooth_noise(3 * count, 10, rng)[:, 0])
     ticks = np.cumsum(speed) - speed[0]
     return np.asarray(ticks[ticks <= count - 1])
 
 
-def restyle(joints: Floats, rng: np.random.Generator) -> Floats:
+def augment_body(joints: Floats, settings: AugmentationSettings, rng: np.random.Generator) -> Floats:
     """Another build and manner: each bone a little skewed, and the movement larger or smaller."""
     bones = bones_of(joints)
-    skew = 0.08 * _normal(rng, len(JOINTS), 3, 3)[_VARIES_WITH]
+    skew = settings.bone_skew * _normal(rng, len(JOINTS), 3, 3)[_VARIES_WITH]
     change = (bones.transpose(1, 0, 2) @ skew).transpose(1, 0, 2)
     change += np.float32(rng.uniform(-0.15, 0.1)) * np.nan_to_num(bones - bones[0])
-    change[:, _TRUNK] += _TRUNK_PLAY * _normal(rng, len(_TRUNK), 3)
+    change[:, _TRUNK] += _TRUNK_JITTER * _normal(rng, len(_TRUNK), 3)
     return shift_bones(joints, change)
 
 
-def refilm(joints: Floats, rng: np.random.Generator) -> Floats:
+def augment_view(joints: Floats, settings: AugmentationSettings, rng: np.random.Generator) -> Floats:
     """Another camera: pitched, rolled, wrong about depth, and noisy."""
-    pitch, roll, depth = rng.normal(0, (0.12, 0.05, 0.15))
+    pitch, roll, depth = rng.normal(0, settings.view)
     view = np.array([[1 + depth, 0, pitch], [0, 1, roll], [-pitch, -roll, 1]], np.float32)
-    noise = _normal(rng, len(joints), len(CORE_JOINTS), 3)[:, _VARIES_WITH] * np.float32(0.02 * rng.random() ** 2)
+    noise = _normal(rng, len(joints), len(CORE_JOINTS), 3)[:, _VARIES_WITH] * np.float32(
+        settings.noise * rng.random() ** 2
+    )
     if not np.isnan(joints[:, FINGER_JOINTS, 0]).all():
         noise[:, FINGER_JOINTS] += np.float32(0.008 * rng.random()) * _normal(rng, len(joints), len(FINGER_JOINTS), 3)
     return np.asarray((joints.reshape(-1, 3) @ view).reshape(joints.shape) + noise)
 
 
-def ride(joints: Floats, rng: np.random.Generator) -> Floats:
+def augment_camera_motion(joints: Floats, rng: np.random.Generator) -> Floats:
     """Seen from a robot that drives, turns and jolts."""
     count = len(joints)
-    velocity = (rng.normal(0, 0.05, 3) + 0.02 * _wander(count, 15, rng, 3)) * (1, 1, 0)
-    yaw = np.cumsum(rng.normal(0, 0.02) + 0.01 * _wander(count, 15, rng)[:, 0])
-    pitch = rng.uniform(0, 0.04) * _wander(count, int(rng.integers(1, 6)), rng)[:, 0]
+    velocity = (rng.normal(0, 0.05, 3) + 0.02 * _smooth_noise(count, 15, rng, 3)) * (1, 1, 0)
+    yaw = np.cumsum(rng.normal(0, 0.02) + 0.01 * _smooth_noise(count, 15, rng)[:, 0])
+    pitch = rng.uniform(0, 0.04) * _smooth_noise(count, int(rng.integers(1, 6)), rng)[:, 0]
     cos, sin, zero = np.cos(yaw), np.sin(yaw), np.zeros(count)
     view = np.array([[cos, sin, pitch], [-sin, cos, zero], [-pitch * cos, -pitch * sin, zero + 1]], np.float32)
     return np.asarray((joints + np.cumsum(velocity, axis=0, dtype=np.float32)[:, None]) @ view.transpose(2, 0, 1))
 
 
-def hide(joints: Floats, rng: np.random.Generator, *, legs: bool) -> None:
+def augment_occlusion(joints: Floats, settings: AugmentationSettings, rng: np.random.Generator, *, legs: bool) -> None:
     """Now and then lose sight of the hands, the fingers or the legs, in place."""
     below, above = rng.random(2)
-    if legs and below < 0.2:
-        joints[:, LIMB_JOINTS["legs"] + (HIPS if below < 0.05 else [])] = np.nan
-    if above < 0.08:
+    if legs and below < settings.no_legs_share:
+        joints[:, LIMB_JOINTS["legs"] + (HIPS if below < settings.no_legs_share / 4 else [])] = np.nan
+    if above < settings.no_hands_share:
         joints[:, _HAND_JOINTS] = np.nan
-    elif above < 0.3:
-        lost = np.flatnonzero(_wander(len(joints), 4, rng)[:, 0] > rng.normal())
+    elif above < settings.no_hands_share + settings.lost_fingers_share:
+        lost = np.flatnonzero(_smooth_noise(len(joints), 4, rng)[:, 0] > rng.normal())
         joints[lost[:, None], FINGER_JOINTS] = np.nan
 
 
-def _wander(count: int, period: int, rng: np.random.Generator, columns: int = 1) -> Floats:
+def _smooth_noise(count: int, period: int, rng: np.random.Generator, columns: int = 1) -> Floats:
     """Smooth noise (count, columns) of about unit size that changes course every `period` ticks."""
     knots = _normal(rng, count // period + 2, columns)
     index, share = np.divmod(np.arange(count), period)

@@ -1,4 +1,4 @@
-"""The course of a movement, whatever its pace."""
+"""Comparing movements by the way that they cover, whatever their pace."""
 
 import numpy as np
 

@@ -5,30 +5,26 @@ from collections.abc import Sequence
 import numpy as np
 
 from gesture_spotting.body import Bools, Floats, Ints
-from gesture_spotting.model.scorers import TAPS, Inputs, StateNetwork, taps
-from gesture_spotting.training.scorers.targets import TRANSITION
+from gesture_spotting.model.scorers import TAPS, Inputs, StateNetwork, forward, silence
+from gesture_spotting.training.examples.targets import TRANSITION
+from gesture_spotting.training.settings import NetworkSettings
 
-DILATIONS = (1, 2, 4, 8)  # together they reach two seconds back
-WIDTH = 64
-
-_DROPOUT = 0.2
-_DECAY = 0.2
-_NAMING = 2.0  # the loss for the wrong gesture, on top of that for the wrong state, since phases have no sharp edges
 # A gesture's probability is spread over its states, and the transition model's is not. This evens the contest.
-_TRANSITION_HANDICAP = 1.5
+_TRANSITION_BIAS = 1.5
 
 
-class Learner:
+class MemberOptimizer:
     """One member's weights, and the running moments of their gradients.
 
     The hidden layers take orthogonalised steps (Muon), which need about half as many as Adam's. The rest take Adam's.
     """
 
-    def __init__(self, view: Bools, gesture_of: Ints, rng: np.random.Generator) -> None:
-        """`view` marks the committee's inputs that this member is given, and `gesture_of` is each state's gesture."""
-        self.view = view
-        shapes = [(int(view.sum()), WIDTH), *[(TAPS * WIDTH, WIDTH)] * len(DILATIONS), (WIDTH, len(gesture_of))]
-        gains = [1.0, *[0.5] * len(DILATIONS), 0.1]
+    def __init__(self, view: Bools, gesture_of: Ints, settings: NetworkSettings, rng: np.random.Generator) -> None:
+        """`view` marks the ensemble's inputs that this member is given; `gesture_of` is each state's gesture."""
+        self.view, self.settings = view, settings
+        width, depth = settings.width, len(settings.dilations)
+        shapes = [(int(view.sum()), width), *[(TAPS * width, width)] * depth, (width, len(gesture_of))]
+        gains = [1.0, *[0.5] * depth, 0.1]
         self.weights: list[Floats] = [
             rng.standard_normal(shape, np.float32) * np.float32(gain / np.sqrt(shape[0]))
             for shape, gain in zip(shapes, gains, strict=True)
@@ -39,26 +35,27 @@ class Learner:
         self._rng, self._steps = rng, 0
 
     def resume(self, network: StateNetwork, member: int) -> None:
-        """Start from the hidden layers of a member of that committee."""
+        """Start from the hidden layers of a member of that ensemble."""
         self.weights[:-1] = [layer[member].copy() for layer in network.weights[:-1]]
         self.weights[0] = self.weights[0][self.view]
         self.biases[:-1] = [layer[member].copy() for layer in network.biases[:-1]]
 
     def spread_weights(self) -> list[Floats]:
         """Its weights, with zeros for the inputs outside its view."""
-        first = np.zeros((len(self.view), WIDTH), self.weights[0].dtype)
+        first = np.zeros((len(self.view), self.settings.width), self.weights[0].dtype)
         first[self.view] = self.weights[0]
         return [first, *self.weights[1:]]
 
     def step(self, inputs: Floats, targets: Ints, rate: float) -> None:
         """Learn from sequences side by side: the inputs in its view (T, B, I) and states (T, B)."""
-        kept = (self._rng.random(inputs.shape[1:], np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
+        dropout = self.settings.dropout
+        kept = (self._rng.random(inputs.shape[1:], np.float32) > dropout) / np.float32(1 - dropout)
         _, gradients = self.gradients(inputs * kept, targets)
         self._steps += 1
         for index, (values, gradient) in enumerate(zip(self.weights + self.biases, gradients, strict=True)):
             mean, square = self._moments[index]
             mean += 0.1 * (gradient - mean)
-            values *= 1 - rate * _DECAY
+            values *= 1 - rate * self.settings.weight_decay
             if index < len(self.weights) - 1:
                 values -= 0.4 * rate * len(values) ** 0.5 * _orthogonal(mean)
             else:
@@ -70,30 +67,22 @@ class Learner:
         """The mean loss, and its gradient for the weights and then the biases."""
         # Rows run through the batch and then through time, so a tick back is `batch` rows back.
         batch, count = targets.shape[1], targets.size
-        read = [inputs.reshape(count, -1)]
-        hidden = np.maximum(read[0] @ self.weights[0] + self.biases[0], 0)
-        fired = [hidden > 0]
-        for layer, dilation in enumerate(DILATIONS, start=1):
-            silence = np.zeros(((TAPS - 1) * dilation * batch, WIDTH), hidden.dtype)
-            read.append(taps(np.concatenate([silence, hidden]), dilation * batch))
-            found = read[-1] @ self.weights[layer]
-            found += self.biases[layer]
-            fired.append(found > 0)
-            found *= fired[-1]
-            hidden += found
+        dilations = [dilation * batch for dilation in self.settings.dilations]
+        pasts = silence(self.biases[0].shape, dilations)
+        hidden, layers = forward(inputs.reshape(count, -1), self.weights, self.biases, dilations, pasts)
         loss, error = self._loss(hidden @ self.weights[-1] + self.biases[-1], targets.ravel())
 
         rows = np.ones((1, count), np.float32)  # a product with this sums them several times faster than `sum`
         weights, biases = [hidden.T @ error], [rows @ error]
         carried = error @ self.weights[-1].T
-        for layer in range(len(DILATIONS), -1, -1):
-            error = carried * fired[layer]
-            weights.insert(0, read[layer].T @ error)
+        for layer, (read, found) in reversed(list(enumerate(layers))):
+            error = carried * (found > 0)
+            weights.insert(0, read.T @ error)
             biases.insert(0, rows @ error)
             for tap, matrix in enumerate(np.split(self.weights[layer], TAPS) if layer else []):
-                back = (TAPS - 1 - tap) * DILATIONS[layer - 1] * batch
+                back = (TAPS - 1 - tap) * dilations[layer - 1]
                 carried[: count - back] += error[back:] @ matrix.T
-        return loss, weights + biases
+        return loss, [*weights, *biases]
 
     def _loss(self, log_odds: Floats, targets: Ints) -> tuple[float, Floats]:
         """The mean cross-entropy of the state and of its gesture, and its gradient for the log odds (N, S)."""
@@ -102,19 +91,20 @@ class Learner:
         posteriors /= posteriors.sum(axis=1, keepdims=True)
         own = posteriors * self._same_gesture[targets]
         named, right = own.sum(axis=1, keepdims=True), (np.arange(len(targets)), targets)
-        error = (1 + _NAMING) * posteriors - own * (_NAMING / named)
+        weight = self.settings.gesture_loss
+        error = (1 + weight) * posteriors - own * (weight / named)
         error[right] -= 1
-        return float(-np.log(posteriors[right]).mean() - _NAMING * np.log(named).mean()), error / len(targets)
+        return float(-np.log(posteriors[right]).mean() - weight * np.log(named).mean()), error / len(targets)
 
 
-def committee(learners: Sequence[Learner], inputs: Inputs) -> StateNetwork:
+def ensemble(members: Sequence[MemberOptimizer], inputs: Inputs) -> StateNetwork:
     """A copy of their weights, rounded to half precision, which halves the file."""
     weights, biases = (
-        [np.array(layer, np.float16).astype(np.float32) for layer in zip(*members, strict=True)]
-        for members in ([each.spread_weights() for each in learners], [each.biases for each in learners])
+        [np.array(layer, np.float16).astype(np.float32) for layer in zip(*layers, strict=True)]
+        for layers in ([each.spread_weights() for each in members], [each.biases for each in members])
     )
-    biases[-1][..., TRANSITION] -= _TRANSITION_HANDICAP
-    return StateNetwork(inputs, tuple(weights), tuple(biases), DILATIONS)
+    biases[-1][..., TRANSITION] -= _TRANSITION_BIAS
+    return StateNetwork(inputs, tuple(weights), tuple(biases), members[0].settings.dilations)
 
 
 def _orthogonal(matrix: Floats) -> Floats:

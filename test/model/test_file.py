@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gesture_spotting import GestureSpottingError, Model
-from gesture_spotting.model import file as model_file
+from gesture_spotting.model import archive as model_file
 from gesture_spotting.model.model import SHIPPED_MODEL
 from gesture_spotting.spotting import spot_tracks
 from gesture_spotting.synthesis import Performer

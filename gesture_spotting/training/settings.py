@@ -1,0 +1,80 @@
+"""The settings that shape a trained model. One set of defaults serves every data set. Durations are ticks."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExampleSettings:
+    """How a performance is found where its label does not say."""
+
+    rest_share: float = 0.22  # of its largest departure from rest, below which the person is at rest
+    pause: int = 9  # at rest, which separates two performances in a clip
+    longest_lead: int = 75  # before a marked instant, in which its performance may begin
+    stride: int = 13  # of an ongoing motion, which tells what it is
+    dwell: int = 12  # of nothing new, which makes a performance held or repeating
+    settling: int = 4  # from its last new pose to its report
+
+
+@dataclass(frozen=True, kw_only=True)
+class AugmentationSettings:
+    """How training motion is varied. A share is the probability that a piece of motion gets that change."""
+
+    # Some people signal at twice the pace of others. But at twice the pace, a walk is a run.
+    signal_speeds: tuple[float, float] = (0.65, 2.3)
+    natural_speeds: tuple[float, float] = (0.8, 1.3)
+    bone_skew: float = 0.08
+    view: tuple[float, float, float] = (0.12, 0.05, 0.15)  # standard deviations of pitch, roll and depth scale
+    noise: float = 0.02  # metres, at most
+    prolonged_share: float = 0.25
+    other_legs_share: float = 0.37
+    moving_camera_share: float = 0.2
+    no_legs_share: float = 0.2
+    no_hands_share: float = 0.08
+    lost_fingers_share: float = 0.22
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkSettings:
+    """Each network of the ensemble that scores the states, and how it learns."""
+
+    width: int = 64
+    dilations: tuple[int, ...] = (1, 2, 4, 8)  # together they reach two seconds back
+    batch: int = 8  # sequences in a step
+    length: int = 96  # of each
+    learning_rate: float = 4e-3
+    dropout: float = 0.2
+    weight_decay: float = 0.2
+    gesture_loss: float = 2.0  # for the wrong gesture, on top of the wrong state, since phases have no sharp edges
+    most_steps: int = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class CodebookSettings:
+    sizes: tuple[int, ...] = (8, 16)  # of each stream's GMM; the one with the shorter description is kept
+    softness: float = 3.0  # divides the log densities
+    # A codeword's least variance, as a share of the mean. Narrower ones tell people apart by joints that never move.
+    breadth: float = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperSettings:
+    """For `--method paper`."""
+
+    most_codewords: int = 64
+    most_states: int = 5  # beyond which splitting learns the people and not the gesture
+    eigengestures: int = 200  # drawn examples that are added to each gesture's own
+    hold: float = 0.85  # the last state's self-transition, since examples end where a held gesture has just been shown
+    transition_states: int = 3  # with many more it explains a new person's gesture better than the gesture's HMM
+    score_range: float = 3.7  # narrow, since discrete outputs are too sure of what a new person cannot do
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingSettings:
+    examples: ExampleSettings = ExampleSettings()
+    augmentation: AugmentationSettings = AugmentationSettings()
+    network: NetworkSettings = NetworkSettings()
+    codebook: CodebookSettings = CodebookSettings()
+    paper: PaperSettings = PaperSettings()
+
+
+DEFAULTS = TrainingSettings()
