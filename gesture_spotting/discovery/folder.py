@@ -20,7 +20,7 @@ from gesture_spotting.io.tabular.tables import numbered_lines
 
 NAMES, REPORT = "names.yaml", "report.html"
 # For `train`. Discovered examples were picked for being alike, so those set aside overstate how well true ones score.
-WARINESS = 0.5
+OPEN_SET_WEIGHT = 0.5
 
 _INSTRUCTIONS = """\
 # Write a name after each gesture that is worth keeping, as in `gesture_1: wave`.

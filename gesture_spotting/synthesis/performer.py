@@ -25,7 +25,7 @@ from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.synthesis.improvisation import improvise
 from gesture_spotting.synthesis.keyframes import CHANNEL, REST, Move, channels, mirrored
 from gesture_spotting.synthesis.repertoire import COMMANDS, EVERYDAY, EXTRAS, MOTIONS
-from gesture_spotting.synthesis.skeleton import UP, Build, joints_of, rotation
+from gesture_spotting.synthesis.skeleton import UP, Build, joints_of, turn
 from gesture_spotting.synthesis.timeline import Performance, Timeline
 
 RANDOM = "random"
@@ -185,7 +185,7 @@ class Performer:
         poses = timeline.sample(times) + 0.4 * _VARIABILITY * self._drift(times, 1.3, len(REST))
         heading, speed = poses[:, CHANNEL["trunk.turn"]], poses[:, CHANNEL["trunk.speed"]] / 100
         path = self._home + np.cumsum(speed[:, None] * _direction(heading), axis=0) / self._frame_rate
-        joints: Floats = joints_of(poses, self._build) @ rotation(UP, heading + 180).transpose(0, 2, 1)
+        joints: Floats = joints_of(poses, self._build) @ turn(UP, heading + 180).transpose(0, 2, 1)
         joints += np.column_stack([path, np.full(len(times), -CAMERA_HEIGHT)])[:, None]
         joints = self._as_a_camera_sees(joints)
         return Track(self._person, times, joints, np.where(np.isnan(joints[..., 0]), 0.0, 1.0))

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from gesture_spotting.body import ANKLES, FINGERS, HAND, HIPS, INDEX, JOINTS, KNEES, SHOULDERS, SIDES, Floats
+from gesture_spotting.geometry.camera import rotation
 from gesture_spotting.synthesis.keyframes import channels
 
 FORWARD, LEFT, UP = range(3)
@@ -31,9 +32,9 @@ def joints_of(poses: Floats, build: Build) -> Floats:
     """(T, channels) to (T, joints, 3): x is the way the person faces, y their left, and the floor is at z = 0."""
     joints = np.empty((len(poses), len(JOINTS), 3))
     lean, tilt, twist, nod, shrug, hop, speed, _ = poses[:, channels("trunk")].T
-    chest = rotation(LEFT, lean) @ rotation(FORWARD, -tilt) @ rotation(UP, twist)
+    chest = turn(LEFT, lean) @ turn(FORWARD, -tilt) @ turn(UP, twist)
     neck = chest[..., UP] * build.trunk
-    joints[:, INDEX["head"]] = neck + (chest @ rotation(LEFT, nod + 15))[..., UP] * build.neck
+    joints[:, INDEX["head"]] = neck + (chest @ turn(LEFT, nod + 15))[..., UP] * build.neck
     for side, outward in zip(SIDES, (1, -1), strict=True):
         reflection = np.array([1, outward, 1])
         for name, point in _left_leg(poses[:, channels(f"{side}_leg")], build).items():
@@ -50,9 +51,9 @@ def joints_of(poses: Floats, build: Build) -> Floats:
 def left_arm(angles: Floats, build: Build) -> dict[str, Floats]:
     """The arm's and hand's joints, relative to the shoulder and the trunk."""
     forward, side, twist, bend, palm, wrist_back, curl, index_curl = angles.T
-    upper = _swing(forward, side) @ rotation(UP, twist)
-    fore = upper @ rotation(LEFT, -bend)
-    hand = fore @ rotation(UP, -palm) @ rotation(FORWARD, wrist_back)
+    upper = _swing(forward, side) @ turn(UP, twist)
+    fore = upper @ turn(LEFT, -bend)
+    hand = fore @ turn(UP, -palm) @ turn(FORWARD, wrist_back)
     elbow = -upper[..., UP] * build.upper_arm
     wrist = elbow - fore[..., UP] * build.forearm
     thumbward, palmward, fingerward = hand[..., FORWARD], -hand[..., LEFT], -hand[..., UP]
@@ -81,15 +82,9 @@ def left_arm(angles: Floats, build: Build) -> dict[str, Floats]:
     return {"shoulder": np.zeros_like(elbow), "elbow": elbow, "wrist": wrist, **hand_joints}
 
 
-def rotation(axis: int, degrees: Floats) -> Floats:
+def turn(axis: int, degrees: Floats) -> Floats:
     """(T, 3, 3) right-handed rotations about one axis."""
-    first, second = (axis + 1) % 3, (axis + 2) % 3
-    matrices = np.zeros((len(degrees), 3, 3))
-    matrices[:, axis, axis] = 1
-    matrices[:, first, first] = matrices[:, second, second] = np.cos(np.radians(degrees))
-    matrices[:, second, first] = np.sin(np.radians(degrees))
-    matrices[:, first, second] = -matrices[:, second, first]
-    return matrices
+    return rotation(axis, np.radians(degrees))
 
 
 def _left_leg(angles: Floats, build: Build) -> dict[str, Floats]:
@@ -97,7 +92,7 @@ def _left_leg(angles: Floats, build: Build) -> dict[str, Floats]:
     thigh = _swing(forward, side)
     hip = np.tile([0, build.hip_width / 2, 0], (len(angles), 1))
     knee = hip - thigh[..., UP] * build.thigh
-    return {"hip": hip, "knee": knee, "ankle": knee - (thigh @ rotation(LEFT, bend))[..., UP] * build.shin}
+    return {"hip": hip, "knee": knee, "ankle": knee - (thigh @ turn(LEFT, bend))[..., UP] * build.shin}
 
 
 def _swing(forward: Floats, side: Floats) -> Floats:
