@@ -29,4 +29,4 @@ def test_it_is_saved_again_with_the_names_of_its_features(tmp_path):
     model = Model.load(tmp_path / "new.npz")
     layout = model.codebook.layout
     assert (layout.features[0], layout.features[-1]) == ("direction:pelvis>neck", "place:right_ankle")
-    assert (len(layout.columns(layout.features)), model.version) == (247, "0.1.0")
+    assert (len(layout.columns(layout.features)), model.version) == (259, "0.1.0")
