@@ -1,8 +1,10 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from gesture_spotting.body import ELBOWS, JOINTS, SHOULDERS, Body, Frame
-from gesture_spotting.drawing.overlay import draw
+from gesture_spotting.drawing.overlay import Overlay, draw
 
 BLANK = np.zeros((240, 320, 3), np.uint8)
 
@@ -31,3 +33,22 @@ def test_a_body_without_pixels_draws_nothing(pixels):
 
 def test_a_tag_stays_inside_the_image():
     assert draw(BLANK, frame(np.full((len(JOINTS), 2), -1e12)), {2: "人 waves"})[:30, :60].any()
+
+
+def test_a_caption_lasts_a_second_or_while_held_and_no_rejection_covers_it():
+    wave = SimpleNamespace(person=2, label="wave", confidence=0.93, reported=True)
+    stop = SimpleNamespace(person=2, label="stop", confidence=0.8, rejected="range", reported=False)
+    overlay = Overlay()
+    overlay.update(0.0, gestures=[wave])
+    overlay.update(0.9, activities=[wave, stop])
+    overlay.update(1.5, rejections=[stop])
+    assert str(overlay.captions(1.8)[2]) == "wave 0.93"
+    assert not overlay.captions(2.0)
+    overlay.update(2.0, rejections=[stop])
+    assert str(overlay.captions(2.0)[2]) == "stop 0.80 ignored: range"
+
+
+def test_the_clock_is_drawn_with_nobody_in_view():
+    first, later = (Overlay().draw(BLANK, Frame(1.0), time) for time in (None, 1.5))
+    assert first[-20:, :80].any()
+    assert (first != later).any()
