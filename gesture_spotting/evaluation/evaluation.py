@@ -1,9 +1,11 @@
 """A model's events on labelled recordings."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -21,6 +23,12 @@ class Trial:
     recording: Recording
     model: Model
     matches: list[Match]
+    settings: SpotterSettings = field(default_factory=SpotterSettings)
+
+    @classmethod
+    def run(cls, model: Model, recording: Recording, settings: SpotterSettings) -> Self:
+        events = spot_tracks(model, [recording.track], settings)
+        return cls(recording, model, match_events(recording.labels, events), settings)
 
     def margins(self) -> tuple[Floats, dict[str, Floats]]:
         """Tick times, and each gesture's best ending as a log ratio to the transition model (figure 13)."""
@@ -47,6 +55,14 @@ class Trial:
             yield best[:, 1:] - best[:, :1]
 
 
+class ConfidenceBin(NamedTuple):
+    """Events of like confidence: a point of the reliability curve."""
+
+    confidence: float  # their mean
+    precision: float  # the share of them that was right
+    events: int
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     trials: list[Trial]
@@ -71,8 +87,30 @@ class Evaluation:
         """Counts by what was performed and what was reported; None is nothing."""
         return Counter(pair for trial in self.trials for pair in confusions(trial.matches))
 
+    def reliability(self, bins: int = 10) -> list[ConfidenceBin]:
+        """The reliability curve, in so many equal bins of confidence from 0 to 1. Empty bins are left out."""
+        events = [(m.event.confidence, bool(m.label)) for trial in self.trials for m in trial.matches if m.event]
+        rows = np.reshape(events, (-1, 2))
+        places = np.minimum(np.floor(rows[:, 0] * bins), bins - 1)
+        groups = (rows[places == place] for place in np.unique(places))
+        return [ConfidenceBin(float(own[:, 0].mean()), float(own[:, 1].mean()), len(own)) for own in groups]
+
+    @property
+    def calibration_error(self) -> float:
+        """The expected calibration error: the gap between confidence and precision, averaged over events."""
+        curve = self.reliability()
+        gaps = sum(point.events * abs(point.confidence - point.precision) for point in curve)
+        return gaps / sum(point.events for point in curve) if curve else math.nan
+
+    def at(self, min_confidence: float) -> "Evaluation":
+        """The same trials with another threshold. They are spotted again, since it changes when events are decided."""
+        trials = []
+        for trial in self.trials:
+            settings = replace(trial.settings, min_confidence=min_confidence)
+            trials.append(trial if settings == trial.settings else Trial.run(trial.model, trial.recording, settings))
+        return Evaluation(trials)
+
 
 def evaluate(model: Model, recordings: Iterable[Recording], settings: SpotterSettings | None = None) -> Evaluation:
     """Spot each recording by itself, and match the events with its labels."""
-    trials = [Trial(r, model, match_events(r.labels, spot_tracks(model, [r.track], settings))) for r in recordings]
-    return Evaluation(trials)
+    return Evaluation([Trial.run(model, recording, settings or SpotterSettings()) for recording in recordings])

@@ -5,6 +5,8 @@ import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from gesture_spotting.body import Label, Recording
 from gesture_spotting.spotting import Gesture
 
@@ -42,17 +44,37 @@ def match_events(labels: Iterable[Label], events: Iterable[Gesture]) -> list[Mat
     return matches + [Match(label, None) for label in waiting]
 
 
+def mistakes(matches: Sequence[Match]) -> list[Match]:
+    """Each false event with the label, if any, of the motion that it was made from; then the other missed labels.
+
+    That label is the one that shares most time with the event, whenever the event was decided and whether or not the
+    label was also found.
+    """
+    labels = [match.label for match in matches if match.label]
+    starts, ends = np.reshape([_extent(label) for label in labels], (-1, 2)).T
+    found = []
+    for event in (match.event for match in matches if match.event and not match.label):
+        shared = np.minimum(ends, event.end) - np.maximum(starts, event.start)
+        nearest = labels[shared.argmax()] if labels else None
+        is_its_motion = nearest and (shared.max() > 0 or nearest.start <= event.start <= nearest.end)
+        found.append(Match(nearest if is_its_motion else None, event))
+    explained = {id(match.label) for match in found}
+    return found + [match for match in matches if not match.event and id(match.label) not in explained]
+
+
 def confusions(matches: Sequence[Match]) -> list[tuple[str | None, str | None]]:
-    """Pairs of what was performed and what was reported. A false event in time for a missed label pairs with it."""
-    missed = [m.label for m in matches if m.label and not m.event]
-    pairs: list[tuple[str | None, str | None]] = []
-    for match in matches:
-        if match.event:
-            label = match.label or next((x for x in missed if in_time(match.event.time, x)), None)
-            if label and not match.label:
-                missed.remove(label)
-            pairs.append((label.name if label else None, match.event.label))
-    return pairs + [(label.name, None) for label in missed]
+    """Pairs of what was performed and what was reported; None is nothing. Only right events pair a name with itself."""
+    swaps = [m for m in mistakes(matches) if m.label and m.event and m.label.name != m.event.label]
+    performed = {id(swap.event): swap.label for swap in swaps}
+    taken = {id(swap.label) for swap in swaps}
+    pairs = [(m.label or performed.get(id(m.event)), m.event) for m in matches if m.event or id(m.label) not in taken]
+    return [(label.name if label else None, event.label if event else None) for label, event in pairs]
+
+
+def _extent(label: Label) -> tuple[float, float]:
+    """The seconds in which a label's motion lies. An instant is only near it."""
+    margin = TOLERANCE if label.start == label.end else 0.0
+    return label.start - margin, label.end + margin
 
 
 @dataclass

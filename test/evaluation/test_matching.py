@@ -16,7 +16,8 @@ def event(label, time, start=0.0):
 
 def test_a_worked_example():
     labels = (Label(2, 4, "wave"), Label(10, 10, "stop"), Label(20, 22, "come"), Label(30, 31, "wave"))
-    events = [event("wave", 3.5, 2.5), event("wave", 4.5), event("stop", 9.1), event("stop", 21), event("wave", 32.1)]
+    events = [event("wave", 3.5, 2.5), event("wave", 4.5), event("stop", 9.1)]
+    events += [event("stop", 21, 20), event("wave", 32.1, 31.5)]
     matches, score = match_events(labels, events), Score()
     score.add(Recording("example", MINUTE, labels), matches)
     assert (score.right, score.missed, score.false) == (2, 2, 3)
@@ -29,8 +30,25 @@ def test_a_worked_example():
 
 
 @given(*[st.lists(st.tuples(st.sampled_from("ab"), st.floats(0, 20)))] * 2)
-def test_every_label_and_event_is_counted_once(performed, reported):
-    matches = match_events([Label(t, t + 1, name) for name, t in performed], [event(*pair) for pair in reported])
+def test_no_label_or_event_is_lost(performed, reported):
+    matches = match_events(
+        [Label(t, t + 1, name) for name, t in performed], [event(name, t, t - 1) for name, t in reported]
+    )
     pairs = confusions(matches)
-    assert sum(a is not None for a, _ in pairs) == sum(m.label is not None for m in matches) == len(performed)
+    assert sum(a is not None for a, _ in pairs) >= sum(m.label is not None for m in matches) == len(performed)
     assert sum(b is not None for _, b in pairs) == sum(m.event is not None for m in matches) == len(reported)
+    assert sum(a == b for a, b in pairs) == sum(bool(m.label and m.event) for m in matches)
+
+
+@pytest.mark.parametrize(
+    ("label", "events", "pairs"),
+    [
+        (Label(2, 4, "bow"), [("bend", 5.5, 2.5)], [("bow", "bend")]),  # decided too late to have been right
+        (Label(3, 3, "bow"), [("bend", 4.6, 3.5)], [("bow", "bend")]),
+        (Label(2, 4, "bow"), [("bow", 3, 2), ("bend", 4, 2)], [("bow", "bow"), ("bow", "bend")]),
+        (Label(2, 4, "bow"), [("bend", 4.9, 4.2)], [(None, "bend"), ("bow", None)]),  # the next motion
+        (Label(2, 4, "bow"), [("bow", 5.5, 2.5)], [(None, "bow"), ("bow", None)]),
+    ],
+)
+def test_a_wrong_event_is_put_down_to_the_motion_that_it_was_made_from(label, events, pairs):
+    assert confusions(match_events([label], [event(*row) for row in events])) == pairs
