@@ -7,7 +7,7 @@ Left and right are the person's own. A joint that was not located is NaN.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -87,17 +87,30 @@ class Track:
     times: Floats  # (T,)
     joints: Floats  # (T, len(JOINTS), 3)
     visibility: Floats  # (T, len(JOINTS))
+    cameras: Floats | None = None  # (T, 4, 4), each a CameraPose's matrix; None if the camera stands still
+    fixed_frame: str = ""  # of all of those
+    has_moved: Bools | None = None  # (T,), as in Body; None is true throughout
 
     def __len__(self) -> int:
         return len(self.times)
 
     def between(self, start: float, end: float) -> Track:
-        kept = (self.times >= start) & (self.times <= end)
-        return Track(self.person, self.times[kept], self.joints[kept], self.visibility[kept])
+        """The frames from one time to another, in seconds."""
+        return self.rows((self.times >= start) & (self.times <= end))
+
+    def rows(self, kept: Bools | Ints | slice) -> Track:
+        """Some of the frames."""
+        arrays = {name: values[kept] for name, values in vars(self).items() if isinstance(values, np.ndarray)}
+        return replace(self, **arrays)  # type: ignore[arg-type]
+
+    def camera(self, row: int) -> CameraPose | None:
+        return None if self.cameras is None else CameraPose(self.cameras[row], self.fixed_frame)
 
     def frames(self) -> Iterator[Frame]:
-        for time, joints, visibility in zip(self.times.tolist(), self.joints, self.visibility, strict=True):
-            yield Frame(time, (Body(self.person, joints, visibility),))
+        for row, time in enumerate(self.times.tolist()):
+            has_moved = self.has_moved is None or bool(self.has_moved[row])
+            body = Body(self.person, self.joints[row], self.visibility[row], has_moved=has_moved)
+            yield Frame(time, (body,), self.camera(row))
 
 
 @dataclass(frozen=True)
@@ -126,8 +139,23 @@ class Recording:
 
 def tracks_of(frames: Iterable[Frame]) -> list[Track]:
     """Each person's track, in order of first appearance."""
-    seen: dict[int, list[tuple[float, Floats, Floats]]] = {}
+    seen: dict[int, list[tuple[float, CameraPose | None, Body]]] = {}
     for frame in frames:
         for body in frame.bodies:
-            seen.setdefault(body.person, []).append((frame.time, body.joints, body.visibility))
-    return [Track(person, *map(np.array, zip(*rows, strict=True))) for person, rows in seen.items()]
+            seen.setdefault(body.person, []).append((frame.time, frame.camera, body))
+    return [_track(person, rows) for person, rows in seen.items()]
+
+
+def _track(person: int, rows: list[tuple[float, CameraPose | None, Body]]) -> Track:
+    times, cameras, bodies = zip(*rows, strict=True)
+    names = {camera.fixed_frame if camera else "" for camera in cameras}
+    has_moved = np.array([body.has_moved for body in bodies])
+    return Track(
+        person,
+        np.array(times),
+        np.array([body.joints for body in bodies]),
+        np.array([body.visibility for body in bodies]),
+        np.array([camera.matrix if camera else np.eye(4) for camera in cameras]) if any(cameras) else None,
+        names.pop() if len(names) == 1 else "",
+        None if has_moved.all() else has_moved,
+    )

@@ -1,6 +1,7 @@
 """Telling a wrong stamp from a clock that has really jumped."""
 
 import math
+from collections.abc import Iterable
 from enum import Enum, auto
 
 LONGEST_STEP = 5.0  # seconds forward, beyond which a stamp is doubted
@@ -30,6 +31,19 @@ class StampFilter:
         else:
             self.latest, self._outlier = time, math.nan
         return step
+
+    def select(self, times: Iterable[float]) -> list[int]:
+        """Judge many stamps, and return the indices of the good ones, including the first after each jump."""
+        good: list[int] = []
+        for index, time in enumerate(times):
+            is_confirmed = index > 0 and time > self._outlier
+            step = self.check(time)
+            if step is Step.JUMP and is_confirmed:
+                good.append(index - 1)
+                self.dropped -= 1
+            if step is not Step.DROP:
+                good.append(index)
+        return good
 
     def _judge(self, time: float) -> Step:
         if not math.isfinite(time) or self._is_late(time):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gesture_spotting.body import MIN_VISIBILITY, Floats, Ints, Track
+from gesture_spotting.stamps import StampFilter
 
 RATE = 15.0  # ticks a second
 MAX_GAP = 1.0  # seconds without a person after which their past no longer counts
@@ -51,15 +52,26 @@ class Resampler:
         return self._origin + seconds, blend(poses.take(frames, axis=0), joints.take(frames, axis=0), weights), frames
 
 
+def in_fixed_frame(joints: Floats, cameras: Floats | None, origin: Floats) -> Floats:
+    """Poses (T, J, 3) with the camera's own movement (T, 4, 4) taken out, measured from a point (3,) near by."""
+    if cameras is None:
+        return joints
+    moved = joints @ cameras[:, :3, :3].transpose(0, 2, 1) + (cameras[:, None, :3, 3] - origin)
+    return np.asarray(moved, np.float32)
+
+
+def run_rows(track: Track, stamps: StampFilter) -> list[Ints]:
+    """The rows of each stretch in which the person stays in view and time runs forward, without those badly stamped."""
+    present = np.flatnonzero(~np.isnan(seen_joints(track.joints, track.visibility)[:, :, 0]).all(axis=1))
+    rows = present[stamps.select(track.times[present].tolist())]
+    return [run for run in np.split(rows, np.flatnonzero(~is_continuous(np.diff(track.times[rows]))) + 1) if len(run)]
+
+
 def unbroken_runs(track: Track) -> Iterator[tuple[Floats, Floats]]:
-    """Times and seen joints of each stretch in which the person stays in view and time runs forward."""
-    joints = seen_joints(track.joints, track.visibility)
-    present = np.flatnonzero(~np.isnan(joints[:, :, 0]).all(axis=1))
-    fresh = present[np.diff(track.times[present], prepend=np.nan) != 0]
-    steps = np.diff(track.times[fresh])
-    for run in np.split(fresh, np.flatnonzero(~is_continuous(steps)) + 1):
-        if len(run):
-            yield track.times[run], joints[run]
+    """Times (T,) and seen joints (T, J, 3) of each such stretch, in axes that stand still."""
+    for run in map(track.rows, run_rows(track, StampFilter())):
+        origin = np.zeros(3) if run.cameras is None else run.cameras[0, :3, 3]
+        yield run.times, in_fixed_frame(seen_joints(run.joints, run.visibility), run.cameras, origin)
 
 
 def resample(times: Floats, joints: Floats) -> tuple[Floats, Floats]:

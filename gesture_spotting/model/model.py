@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from gesture_spotting.body import JOINTS, Floats
+from gesture_spotting.body import JOINTS, Bools, Floats, Ints
 from gesture_spotting.features import RATE, Codebook
 from gesture_spotting.features.layout import FeatureLayout
 from gesture_spotting.mixtures import Mixture
@@ -20,6 +20,7 @@ from gesture_spotting.model.templates import Templates
 
 SHIPPED_MODEL = Path(__file__).parents[1] / "models" / "default.npz"
 EVIDENCE = ("later support", "peak support", "presence of its states", "template distance", "constant")
+_PASSING = 1e-3  # the self-transition of a state that lasts one tick
 DRAWN_SYNTHETIC = "drawn from the synthetic performer"  # the note that lists gestures whose first example is its
 
 
@@ -34,10 +35,23 @@ class GestureModel:
     is_command: bool = False  # made with the arms alone, and so meant for whoever it faces
     examples: tuple[Floats, ...] = ()  # a few performances (T, J, 3), to draw it and to teach beside it
     templates: Templates | None = None
+    dwell: int = 0  # ticks for which the state before its last must last: the hold or repeat that makes it deliberate
 
     @property
     def can_be_held(self) -> bool:
-        return self.endings > 1
+        return self.endings > 1 or self.dwell > 0
+
+    @property
+    def onset_states(self) -> int:
+        """How many of its states come before it can be recognised."""
+        return len(self.stay) - self.endings - (self.dwell > 0)
+
+    @cached_property
+    def chain(self) -> Ints:
+        """Its states as Viterbi goes through them. A least duration is a row of copies that share one score."""
+        copies = np.ones(len(self.stay), int)
+        copies[-2:-1] = max(self.dwell, 1)
+        return np.arange(len(self.stay)).repeat(copies)
 
     @cached_property
     def usual_ticks(self) -> float:
@@ -59,9 +73,34 @@ class Group:
         """State scores (T, S) relative to each tick's best, and bounded."""
         return np.asarray(np.maximum(log_scores - log_scores.max(axis=1, keepdims=True), -self.score_range))
 
+    def posteriors(self, emissions: Floats) -> Floats:
+        """Each state's probability (T, S), from its `emissions`."""
+        odds = np.exp(emissions) * (emissions > -self.score_range)
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The gesture of each of the scorer's S states, or -1 for the transition model's."""
+        sizes = [len(self.transition_stay), *(len(gesture.stay) for gesture in self.gestures)]
+        return np.arange(-1, len(self.gestures)).repeat(sizes)
+
+    @cached_property
+    def outputs(self) -> Ints:
+        """The scorer's state for each of the graph's."""
+        chains = (self.owners.searchsorted(index) + gesture.chain for index, gesture in enumerate(self.gestures))
+        return np.concatenate([np.arange(len(self.transition_stay)), *chains])
+
+    @cached_property
+    def is_dwelling(self) -> Bools:
+        """Which of the graph's states are copies, through which a least duration is counted."""
+        return np.asarray(np.bincount(self.outputs)[self.outputs] > 1)
+
     @cached_property
     def graph(self) -> StateGraph:
-        return StateGraph(self.transition_stay, [g.stay for g in self.gestures], [g.endings for g in self.gestures])
+        stays = [gesture.stay[gesture.chain] for gesture in self.gestures]
+        for stay, gesture in zip(stays, self.gestures, strict=True):
+            stay[:-1][np.diff(gesture.chain) == 0] = _PASSING
+        return StateGraph(self.transition_stay, stays, [gesture.endings for gesture in self.gestures])
 
 
 def _package_version() -> str:
@@ -108,7 +147,10 @@ def _checked(model: Model) -> Model:
         angles = model.codebook.describe(np.random.default_rng(0).random((1, len(JOINTS), 3), np.float32))
         for group in model.groups:
             scores = group.emissions(group.scorer.start()(angles, model.codebook.encode(angles)))
-            if scores.shape != (1, group.graph.size) or not np.isfinite(scores + group.graph.log_stay).all():
+            if (
+                scores.shape != (1, len(group.owners))
+                or not np.isfinite(scores[0, group.outputs] + group.graph.log_stay).all()
+            ):
                 raise ValueError(f"group {group.name!r} gives no usable scores")
             for gesture in group.gestures:
                 distance = gesture.templates.log_distance(angles) if gesture.templates else 0

@@ -1,7 +1,21 @@
-"""The model and its file, two-level Viterbi, and the streaming spotter."""
+"""Two-level Viterbi, end points, and the streaming spotter."""
 
 from gesture_spotting.model.model import Model
-from gesture_spotting.spotting.decoder import Activity, Gesture, GestureDecoder, SpotterSettings
-from gesture_spotting.spotting.spotter import Spotter, spot_tracks
+from gesture_spotting.spotting.decoder import GestureDecoder
+from gesture_spotting.spotting.events import Activity, Gesture, Reason
+from gesture_spotting.spotting.recordings import RecordingSpotter, confidence_traces, spot_tracks
+from gesture_spotting.spotting.settings import SpotterSettings
+from gesture_spotting.spotting.spotter import Spotter
 
-__all__ = ["Activity", "Gesture", "GestureDecoder", "Model", "Spotter", "SpotterSettings", "spot_tracks"]
+__all__ = [
+    "Activity",
+    "Gesture",
+    "GestureDecoder",
+    "Model",
+    "Reason",
+    "RecordingSpotter",
+    "Spotter",
+    "SpotterSettings",
+    "confidence_traces",
+    "spot_tracks",
+]

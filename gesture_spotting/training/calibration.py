@@ -79,7 +79,7 @@ def _candidates(group: Group, codebook: Codebook, sequences: Sequence[PoseSequen
     for sequence in sequences:
         angles = codebook.describe(np.concatenate([sequence.joints, sequence.joints[-1:].repeat(_PADDING, axis=0)]))
         scores = group.scorer.start()(angles, codebook.encode(angles))
-        for _, found in Endpointer(patient).push(scores, angles, min_confidence=0.5):
+        for _, found in Endpointer(patient).decode(scores, angles, min_confidence=0.5):
             name, time = group.gestures[found.gesture].name, sequence.times[0] + (found.opened + BRIEF_WAIT) / RATE
             evidence.append(found.evidence[:-1])
             owners.append(found.gesture)

@@ -90,11 +90,11 @@ def forget(model: Model, name: str) -> Model:
 def without(group: Group, names: set[str]) -> Group:
     """The states of these gestures join the transition model, so that their motion is not taken for another's."""
     dropped = [index for index, gesture in enumerate(group.gestures) if gesture.name in names]
-    passed_over = np.isin(group.graph.gesture_of, [-1, *dropped])
+    passed_over = np.isin(group.owners, [-1, *dropped])
     return replace(
         group,
         gestures=tuple(gesture for gesture in group.gestures if gesture.name not in names),
-        transition_stay=np.exp(group.graph.log_stay[passed_over]),
+        transition_stay=np.concatenate([group.transition_stay, *(g.stay for g in group.gestures)])[passed_over],
         scorer=group.scorer.reordered(np.argsort(~passed_over, kind="stable")),
     )
 

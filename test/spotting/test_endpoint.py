@@ -17,7 +17,7 @@ def decisions(confidences, ticks, states=3, stay=0.6, **traits):
     for row, named in zip(scores, ticks, strict=True):
         row[named] = -0.1 * np.arange(len(named))
     endpointer = Endpointer(Group("", tuple(gestures), np.array([0.9]), SymbolTable(scores)))
-    return [(found.gesture, tick) for tick, found in endpointer.push(scores, np.zeros((len(ticks), 0)), 0.5)]
+    return [(found.gesture, tick) for tick, found in endpointer.decode(scores, np.zeros((len(ticks), 0)), 0.5)]
 
 
 @pytest.mark.parametrize(("confidence", "tick"), [(0.95, 5), (0.79, 6), (0.51, 15)])

@@ -97,7 +97,7 @@ def _without_negatives(group: Group) -> Group:
     negatives = {gesture.name for gesture in group.gestures if gesture.name.startswith(NEGATIVE)}
     if not negatives or not isinstance(group.scorer, StateNetwork):
         return group
-    is_negative = np.array([gesture.name in negatives for gesture in group.gestures] + [False])[group.graph.gesture_of]
+    is_negative = np.array([gesture.name in negatives for gesture in group.gestures] + [False])[group.owners]
     *hidden, last = group.scorer.biases
     scorer = replace(group.scorer, biases=(*hidden, last - _NEGATIVE_BIAS * is_negative.astype(np.float32)))
     # That lifts the evidence for every command, true or not.
