@@ -45,11 +45,13 @@ setup(
         "hmmlearn>=0.3.3",
         "joblib>=1.4",
         "matplotlib>=3.8",
+        "mcap>=1.3",
         "numpy>=1.26",
         "opencv-python-headless>=4.10",
         "openvino>=2025.0",
         "openvino-telemetry>=2026.5.1",
         "pillow>=10.2",
+        "pip>=23",  # downloads the pose networks, and uv makes environments without it
         "pyyaml>=6",
         "rich>=13.7",
         "rosbags>=0.11",
@@ -57,6 +59,7 @@ setup(
         "scipy>=1.11",
         "threadpoolctl>=3.1",
         "typer>=0.16",
+        "zstandard>=0.22",
     ],
     extras_require={
         "mediapipe": ["mediapipe"],
