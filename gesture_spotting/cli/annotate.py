@@ -34,7 +34,8 @@ def annotate(reader: SourceReader, source: Path, target: Path, spotter: Spotter)
             if image is not None:
                 add(item.time, draw(image, frame, shown))
 
-    with writing_video(target, min(video_timing(source)[0], 60.0) if is_video(source) else 30.0) as add:
+    rate = video_timing(source, reader.settings.frame_rate)[0] if is_video(source) else 30.0
+    with writing_video(target, min(rate, 60.0)) as add:
         for frame in estimate_poses(drawn_afterwards(reader.items(source)), reader.settings, name=str(source)):
             gestures = spotter.update(frame)
             held = [activity for activity in spotter.activities() if activity.reported]

@@ -11,16 +11,27 @@ from typing import Annotated, Any, get_type_hints
 import typer
 
 from gesture_spotting.cli.reader import SourceReader
+from gesture_spotting.io.addresses import source_path
+from gesture_spotting.io.settings import CaptureSettings
 from gesture_spotting.pose.settings import PoseSettings
+
+
+def source_argument(description: str, metavar: str = "SOURCE") -> Any:
+    """An argument that may name a camera. A plain path would mangle a URL, and show its password."""
+    return typer.Argument(metavar=metavar, help=description, parser=source_path)
+
 
 Sources = Annotated[
     list[Path],
-    typer.Argument(metavar="SOURCE...", help="Videos, bags, pose recordings, folders of them, or a camera's number."),
+    source_argument("Videos, bags, pose recordings, folders of them, or a camera's number or URL.", "SOURCE..."),
 ]
 
 HELP = {
     "topic": "Which of a bag's topics, if several would do.",
     "jobs": "Files to work on at once; 0 is one for each core.",
+    "width": "Pixels across the image to ask of a camera; 0 is its own choice.",
+    "height": "Pixels down the image to ask of a camera.",
+    "fps": "Images a second to ask of a camera.",
     "max_people": "The most people to follow.",
     "rate": "Images to process a second.",
     "hands": "Locate the fingers of a lifted hand.",
@@ -32,7 +43,7 @@ HELP = {
     "device": "The OpenVINO device.",
     "threads": "Threads for each network.",
     "weights": "The folder of the networks' weights, in place of the cache.",
-    "frame_rate": "Rows a second, for a landmark table that has no times.",
+    "frame_rate": "Frames a second, for a landmark table or a raw video stream that has no times.",
     "aspect_ratio": "The images' shape, as in 16:9, for a table of image landmarks.",
 }
 
@@ -59,18 +70,19 @@ def _options(group: type) -> list[inspect.Parameter]:
     ]
 
 
-_READER_OPTIONS, _POSE_OPTIONS = _options(SourceReader), _options(PoseSettings)
+_OPTIONS = {group: _options(group) for group in (SourceReader, CaptureSettings, PoseSettings)}
 
 
 def with_source_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command all the options in `HELP`, which it receives as one parameter, `reader: SourceReader`."""
     own = [p for p in inspect.signature(command, eval_str=True).parameters.values() if p.name != "reader"]
-    parameters = own + _READER_OPTIONS + _POSE_OPTIONS
+    parameters = own + [option for options in _OPTIONS.values() for option in options]
 
     @functools.wraps(command)
     def with_options(**values: Any) -> None:
-        settings = PoseSettings(**{option.name: values.pop(option.name) for option in _POSE_OPTIONS})
-        reader = SourceReader(settings, **{option.name: values.pop(option.name) for option in _READER_OPTIONS})
+        given = {group: {option.name: values.pop(option.name) for option in _OPTIONS[group]} for group in _OPTIONS}
+        settings, capture = PoseSettings(**given[PoseSettings]), CaptureSettings(**given[CaptureSettings])
+        reader = SourceReader(settings, capture, **given[SourceReader])
         command(**values, reader=reader)
 
     with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

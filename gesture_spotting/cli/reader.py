@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 
 from gesture_spotting.cli.terminal import describe, is_watched, log_to_terminal, progress, without_progress
 from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.io.addresses import is_camera
+from gesture_spotting.io.settings import CaptureSettings
 from gesture_spotting.pose.settings import PoseSettings
 
 if TYPE_CHECKING:
@@ -28,6 +30,7 @@ class SourceReader:
     """The options that say how sources are read, and the ways to read them."""
 
     settings: PoseSettings = field(default_factory=PoseSettings)
+    capture: CaptureSettings = field(default_factory=CaptureSettings)
     topic: str | None = None
     jobs: int = 0
 
@@ -48,18 +51,18 @@ class SourceReader:
 
     def items(self, source: Path) -> Iterator[StampedImage | Frame]:
         """One source's images or poses. The weights are fetched if this is the first image ever."""
-        from gesture_spotting.io.imaging.camera import Camera, is_camera
+        from gesture_spotting.io.imaging.camera import Camera
         from gesture_spotting.io.recordings import is_recording
         from gesture_spotting.io.sources import read_source
 
         if is_camera(source):
-            camera = Camera(source)
+            camera = Camera(source, self.capture)
             with _on_interrupt(camera.close):
                 yield from self._with_weights(camera)
         elif is_recording(source):
             yield from read_source(source, settings=self.settings)
         else:
-            yield from _with_progress(source, self._with_weights(read_source(source, self.topic)))
+            yield from _with_progress(source, self._with_weights(read_source(source, self.topic, self.settings)))
 
     def each[T](self, sources: Sequence[Path], work: Callable[[Path], T]) -> Iterator[tuple[Path, T]]:
         """`work`'s result for each source, in order. Failures are logged as they come, and raise after the last."""
@@ -81,7 +84,6 @@ class SourceReader:
     def _attempts[T](self, sources: Sequence[Path], work: Callable[[Path], T]) -> Iterable[T | Exception]:
         from joblib import Parallel, cpu_count, delayed
 
-        from gesture_spotting.io.imaging.camera import is_camera
         from gesture_spotting.io.imaging.video import is_video
         from gesture_spotting.io.recordings import is_recording
 

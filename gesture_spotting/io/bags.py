@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.geometry.camera import Intrinsics
-from gesture_spotting.io.imaging.images import decode_image
+from gesture_spotting.io.imaging.images import ImageDecoder
 from gesture_spotting.io.imaging.stamped import StampedImage
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def read_bag(path: Path, topic: str | None = None) -> Iterator[StampedImage | Fr
         topic = _choose_topic(bag, topic, (*IMAGE_TYPES, BODIES_TYPE))
         chosen = [c for c in bag.connections if c.topic in (topic, _camera_info_topic(bag, topic))]
         remaining = sum(connection.msgcount for connection in chosen)
-        lens, previous = None, None
+        lens, previous, decode_image = None, None, ImageDecoder()
         for connection, received, data in bag.messages(chosen):
             remaining -= 1
             message: Any = bag.deserialize(data, connection.msgtype)

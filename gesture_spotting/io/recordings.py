@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from gesture_spotting.body import JOINTS, Body, Floats, Frame, Label, Track
+from gesture_spotting.io.addresses import is_camera
 from gesture_spotting.io.labels import folded, gesture_name
 from gesture_spotting.io.tabular.pose_table import FIELDS, open_pose_table
 from gesture_spotting.io.tabular.tables import writing
@@ -23,7 +24,7 @@ _NO_GESTURE = {"", "-", "nan", "none", "null", "idle", "neutral", "background", 
 def is_recording(path: Path) -> bool:
     """Whether the file is named like a pose recording."""
     name = path.name.lower()
-    return name.endswith(SUFFIXES) and ".labels." not in name
+    return name.endswith(SUFFIXES) and ".labels." not in name and not is_camera(path)
 
 
 def read_frames(

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.io.addresses import is_camera, source_path
 from gesture_spotting.io.bags import bag_duration, is_bag, read_bag
-from gesture_spotting.io.imaging.camera import Camera, device_path, is_camera
+from gesture_spotting.io.imaging.camera import Camera
 from gesture_spotting.io.imaging.stamped import StampedImage
 from gesture_spotting.io.imaging.video import is_video, read_video, video_timing
 from gesture_spotting.io.recordings import is_recording, read_frames
@@ -21,15 +22,15 @@ logger = logging.getLogger(__name__)
 def read_poses(
     source: Path | str | int, settings: PoseSettings | None = None, *, topic: str | None = None
 ) -> Iterator[Frame]:
-    """The frames of a camera (its number or device), video, bag or pose recording. `topic` chooses within a bag."""
-    return estimate_poses(read_source(source, topic, settings), settings, name=str(source))
+    """The frames of a camera (its number, device or URL), video, bag or pose recording. `topic` is for a bag."""
+    return estimate_poses(read_source(source, topic, settings), settings, name=str(source_path(source)))
 
 
 def read_source(
     source: Path | str | int, topic: str | None = None, settings: PoseSettings | None = None
 ) -> Iterator[StampedImage | Frame]:
     """A source as it is: images, or poses that need no estimating."""
-    path = _existing(source)
+    path, settings = _existing(source), settings or PoseSettings()
     if is_camera(path):
         return iter(Camera(path))
     if is_bag(path):
@@ -37,9 +38,8 @@ def read_source(
     if path.is_dir():
         raise GestureSpottingError(f"{path} is a folder, and no bag; give one {KINDS}")
     if is_video(path):
-        return read_video(path)
+        return read_video(path, settings.frame_rate)
     if is_recording(path):
-        settings = settings or PoseSettings()
         return read_frames(path, frame_rate=settings.frame_rate, aspect_ratio=settings.aspect_ratio)
     raise GestureSpottingError(f"{path}: not named like a {KINDS}, such as .mp4, .mcap or .csv")
 
@@ -84,12 +84,12 @@ def find_sources(paths: Iterable[Path | str | int]) -> list[Path]:
 def duration_of(source: Path) -> float | None:
     """The seconds that a video or a bag says it lasts."""
     if is_video(source):
-        return video_timing(source)[1] or None
+        return video_timing(source, frame_rate=1)[1] or None
     return bag_duration(source) if is_bag(source) else None
 
 
 def _existing(source: Path | str | int) -> Path:
-    path = device_path(source)
+    path = source_path(source)
     if not (path.exists() or is_camera(path)):
         raise GestureSpottingError(f"{path} does not exist")
     return path

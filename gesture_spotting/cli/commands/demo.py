@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gesture_spotting.cli.options import source_argument
 from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.io.addresses import StreamAddress, is_camera
 
 if TYPE_CHECKING:
     from gesture_spotting.body import Label
@@ -26,7 +28,7 @@ HEADING = f"{'time':>8}  {'person':>6}  {'spotted':<22}{'confidence':>10}"
 
 
 def demo(
-    source: Annotated[Path | None, typer.Argument(help="A video, bag, pose recording or camera number.")] = None,
+    source: Annotated[Path | None, source_argument("A video, bag, pose recording or camera.")] = None,
     ros: Annotated[bool, typer.Option(help="Go through the ROS 2 nodes, on loopback, and not the library.")] = False,
 ) -> None:
     """Spot a synthetic performer's gestures, or those in a source, with the shipped model."""
@@ -71,16 +73,14 @@ def _row(event: Event) -> str:
 
 
 def _through_library(source: Path) -> Iterator[Event]:
-    from gesture_spotting.io.imaging.camera import device_path
     from gesture_spotting.spotting import Model, Spotter
 
     spotter = Spotter(Model.default())
-    for frame in SourceReader().poses(device_path(source)):
+    for frame in SourceReader().poses(source):
         yield from ((g.time, g.person, g.label, g.confidence) for g in spotter.update(frame))
 
 
 def _through_nodes(source: Path) -> Iterator[Event]:
-    from gesture_spotting.io.imaging.camera import device_path, is_camera
     from gesture_spotting.io.imaging.stamped import StampedImage
 
     try:
@@ -89,11 +89,11 @@ def _through_nodes(source: Path) -> Iterator[Event]:
         raise GestureSpottingError(f"--ros needs ROS 2 and our messages, as `make setup` gives: {error}") from error
 
     # A look at the first item names a bad source at once, and fetches the weights, which a node never does.
-    source = device_path(source)
     first = next(SourceReader().items(source), None)
     executables: dict[str, dict[str, object]] = {"feature_node": {}, "spotter_node": {}}
     if isinstance(first, StampedImage):
-        executables["camera_node"] = {"device": str(source)} if is_camera(source) else {}
+        device = source.url if isinstance(source, StreamAddress) else str(source)
+        executables["camera_node"] = {"device": device} if is_camera(source) else {}
     if not is_camera(source):
         executables["player"] = {"source": str(source), "lossless": True, "speed": 0.0}
     yield from listen_to_nodes(executables)

@@ -11,10 +11,11 @@ from typing import Annotated
 
 import typer
 
-from gesture_spotting.cli.options import with_source_options
+from gesture_spotting.cli.options import source_argument, with_source_options
 from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.cli.terminal import describe, printable
 from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.io.addresses import is_camera
 from gesture_spotting.pose.networks import weights
 from gesture_spotting.pose.settings import PoseSettings
 
@@ -31,7 +32,7 @@ class AbsentError(GestureSpottingError):
 def doctor(
     reader: SourceReader,
     source: Annotated[
-        Path | None, typer.Argument(help="A camera, video or bag to try; by default the first camera.")
+        Path | None, source_argument("A camera, video or bag to try; by default the first camera.")
     ] = None,
 ) -> None:
     """Check the install, the weights, the speed and a camera, and say what to do about each fault."""
@@ -104,15 +105,15 @@ def _speed(settings: PoseSettings) -> str:
 
 
 def _source(source: Path | None, reader: SourceReader) -> str:
-    from gesture_spotting.io.imaging.camera import Camera, device_path, is_camera
+    from gesture_spotting.io.imaging.camera import Camera
     from gesture_spotting.io.sources import estimate_poses, read_source
 
-    path = device_path(source) if source else min(Path("/dev").glob("video*"), default=None)
+    path = source or min(Path("/dev").glob("video*"), default=None)
     if path is None:
         raise AbsentError("none is plugged in; a ROS image topic, a video or a bag needs none")
     _need_weights(reader.settings)
     if is_camera(path):
-        camera = Camera(path)
+        camera = Camera(path, reader.capture)
         deadline = threading.Timer(4 * LOOK, camera.close)
         deadline.daemon = True
         deadline.start()

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from gesture_spotting.cli.options import with_source_options
+from gesture_spotting.cli.options import source_argument, with_source_options
 from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.errors import GestureSpottingError
 
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 @with_source_options
 def extract(
-    source: Annotated[Path, typer.Argument(help="A video, a bag, a folder of them, or a camera's number.")],
+    source: Annotated[Path, source_argument("A video, a bag, a folder of them, or a camera's number or URL.")],
     target: Annotated[
         Path, typer.Option("--output", "-o", metavar="TARGET", help="A folder, or NAME.csv[.gz] for one source.")
     ],

@@ -33,8 +33,8 @@ def teach(
 ) -> None:
     """Add a gesture, from clips, from one recording of it repeated with pauses, or from a camera."""
     from gesture_spotting import training
+    from gesture_spotting.io.addresses import is_camera
     from gesture_spotting.io.dataset import most_prominent
-    from gesture_spotting.io.imaging.camera import is_camera
     from gesture_spotting.io.sources import find_sources
 
     check_new_model(output, model)

@@ -26,6 +26,4 @@ class Device:
         node.every(1.0, lambda: reading.done() and reading.result())
 
     def explain_silence(self) -> str:
-        path = self._camera.path
-        cause = "is it in use, and are you in the group `video`?" if path.exists() else "it is not plugged in"
-        return f"the camera {path} gives no images: {cause}"
+        return f"the camera {self._camera.name} gives no images: {self._camera.fault}"

@@ -9,7 +9,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from gesture_spotting.geometry.camera import Image as Pixels
-from gesture_spotting.io.imaging.images import decode_image
+from gesture_spotting.io.imaging.images import ImageDecoder
 from gesture_spotting.nodes.common.stage import Stage
 
 _KINDS = {"sensor_msgs/msg/Image": Image, "sensor_msgs/msg/CompressedImage": CompressedImage}
@@ -30,6 +30,7 @@ class ImageTopic:
 
     def __init__(self, node: Stage, callback: Callable[[Header, Callable[[], Pixels]], None]) -> None:
         self._node, self._callback = node, callback
+        self._decode = ImageDecoder()
         self._topic = node.resolve_topic_name("image")
         self._followed: _Publisher | None = None
         self._subscription: Subscription | None = None
@@ -63,7 +64,7 @@ class ImageTopic:
             )
 
     def _on_message(self, message: Image | CompressedImage) -> None:
-        self._callback(message.header, lambda: decode_image(message))
+        self._callback(message.header, lambda: self._decode(message))
 
     def _unsubscribe(self) -> None:
         if self._subscription:

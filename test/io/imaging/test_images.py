@@ -1,3 +1,4 @@
+import struct
 from types import SimpleNamespace
 
 import cv2
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gesture_spotting import GestureSpottingError
-from gesture_spotting.io.imaging.images import ENCODINGS, decode_image
+from gesture_spotting.io.imaging.images import ENCODINGS, ImageDecoder, decode_depth
 
 B, G, R = 40, 120, 200
 Y, U, V = 132, 81, 169  # the same colour in BT.601
@@ -41,7 +42,7 @@ def compressed(suffix, pixels, description=""):
 
 
 def assert_colour(message, colour=(B, G, R)):
-    image = decode_image(message)
+    image = ImageDecoder()(message)
     assert (image.shape, image.dtype) == ((6, 8, 3), np.uint8)
     assert np.abs(image - np.array(colour)).max() <= 4
 
@@ -91,13 +92,98 @@ def test_grey_and_compressed_images():
 )
 def test_a_malformed_image_is_named(message, cause):
     with pytest.raises(GestureSpottingError, match=cause):
-        decode_image(message)
+        ImageDecoder()(message)
 
 
 @given(st.sampled_from(sorted(ENCODINGS)), st.integers(0, 5), st.integers(0, 5), st.integers(0, 40), st.integers(0, 2))
 def test_any_fields_give_an_image_or_a_message(encoding, width, height, step, extra_rows):
     message = raw(encoding, np.ones((height + extra_rows, step), np.uint8), width=width, height=height)
     try:
-        assert decode_image(message).shape == (height, width, 3)
+        assert ImageDecoder()(message).shape == (height, width, 3)
     except GestureSpottingError as error:
         assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tiff"])
+@pytest.mark.parametrize("target", ["", "bayer_grbg8"])
+def test_a_compressed_mosaic_regains_its_colour(suffix, target):
+    assert_colour(compressed(suffix, tiled("bayer_grbg8"), f"bayer_grbg8; {suffix[1:]} compressed {target}"))
+    assert_colour(compressed(suffix, tiled("bayer_grbg8").astype(np.uint16) << 4, "bayer_grbg16; png compressed "))
+
+
+def test_a_mosaic_that_was_made_grey_is_not_read_as_one():
+    grey = np.uint8(np.arange(48).reshape(6, 8) % 2 * 200)
+    image = ImageDecoder()(compressed(".png", grey, "bayer_rggb8; jpeg compressed mono8"))
+    np.testing.assert_array_equal(image, np.dstack([grey] * 3))
+
+
+def test_usb_cams_padded_mjpeg_is_read_whatever_it_is_called():
+    padded = compressed(".jpg", tiled("bgr8").reshape(6, 8, 3)).data + bytes(1000)
+    assert_colour(raw("yuv422", tiled("yuv422"), data=padded))
+    assert_colour(SimpleNamespace(format="jpeg", data=padded))
+
+
+def wall_levels(lamps, decode):
+    """How bright a wall of 600 comes out, in 16-bit images with a lamp of each of these values."""
+    levels = []
+    for lamp in lamps:
+        values = np.full((60, 80), 600, "<u2")
+        values[:10, :10] = lamp
+        levels.append(int(decode(raw("mono16", values, width=80, height=60))[30, 40, 0]))
+    return levels
+
+
+def test_sixteen_bit_images_keep_their_scale_while_a_lamp_flickers():
+    assert set(wall_levels([1100, 1000, 700, 1030] * 100, ImageDecoder())) == {600 >> 4}
+
+
+def test_the_scale_recovers_once_from_a_flash():
+    levels = wall_levels([700, 65535] + [700] * 200, ImageDecoder())
+    assert (levels[0], levels[-1], np.count_nonzero(np.diff(levels))) == (150, 150, 2)
+
+
+def test_a_hot_pixel_does_not_darken_the_image():
+    values = np.full((480, 640), 600, "<u2")
+    values[0, 0] = 65535
+    image = ImageDecoder()(raw("mono16", values, width=640, height=480))
+    assert (image[0, 0, 0], image[9, 9, 0]) == (255, 150)
+
+
+MILLIMETRES = np.uint16(np.arange(48).reshape(6, 8) * 100)
+METRES = np.where(MILLIMETRES, MILLIMETRES / 1000, np.nan)
+
+
+def compressed_depth(encoding, values, scale=0.0, offset=0.0):
+    data = struct.pack("<iff", 0, scale, offset) + compressed(".png", values).data
+    return SimpleNamespace(format=f"{encoding}; compressedDepth png", data=data)
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        (raw("16UC1", MILLIMETRES, 2), MILLIMETRES),
+        (raw("16UC1", MILLIMETRES.astype(">u2"), is_bigendian=1), MILLIMETRES),
+        (raw("32FC1", METRES.astype("<f4")), METRES),
+        (compressed(".png", MILLIMETRES, "16UC1; png compressed "), MILLIMETRES),
+        (compressed_depth("16UC1", MILLIMETRES), MILLIMETRES),
+        (compressed_depth("32FC1", np.uint16(np.nan_to_num(6000 / METRES - 599)), 6000, -599), METRES),
+    ],
+)
+def test_depth_keeps_its_unit_and_its_holes(message, expected):
+    depth = decode_depth(message)
+    assert depth.dtype == (np.uint16 if expected is MILLIMETRES else np.float32)
+    np.testing.assert_allclose(depth, expected, rtol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        (raw("bgr8", tiled("bgr8")), "16UC1 or 32FC1, not 'bgr8'"),
+        (raw("32FC1", MILLIMETRES), "step of 16"),
+        (SimpleNamespace(format="16UC1; compressedDepth rvl", data=bytes(40)), "format to png"),
+        (SimpleNamespace(format="32FC1; compressedDepth", data=b""), "not a whole"),
+    ],
+)
+def test_what_is_no_depth_is_named(message, cause):
+    with pytest.raises(GestureSpottingError, match=cause):
+        decode_depth(message)

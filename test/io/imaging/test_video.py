@@ -55,6 +55,29 @@ def test_frames_stored_out_of_order_keep_their_times(tmp_path, suffix):
     assert [stamped.time for stamped in read_video(path)] == pytest.approx(np.arange(20) / 20)
 
 
+def raw_stream(path, codec, options):
+    with av.open(path, "w") as video:
+        stream = video.add_stream(codec, 20, options)
+        stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = 64, 48, "yuvj420p"
+        for _ in range(3):
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8), "bgr24")))
+        video.mux(stream.encode())
+    return path
+
+
+def test_a_raw_stream_plays_at_the_rate_given_or_else_at_its_own(tmp_path):
+    path = raw_stream(tmp_path / "a.h264", "h264", {})
+    assert [stamped.time for stamped in read_video(path)] == pytest.approx([0, 0.05, 0.1])
+    assert [stamped.time for stamped in read_video(path, 10)] == pytest.approx([0, 0.1, 0.2])
+
+
+def test_a_raw_stream_with_no_rate_asks_for_one(tmp_path):
+    path = raw_stream(tmp_path / "a.mjpeg", "mjpeg", {})
+    with pytest.raises(GestureSpottingError, match=r"a\.mjpeg: .*--frame-rate"):
+        list(read_video(path))
+    assert [stamped.time for stamped in read_video(path, 10)] == pytest.approx([0, 0.1, 0.2])
+
+
 def test_a_rotation_tag_is_honoured(tmp_path):
     quarter_turn = struct.pack(">9i", 0, 1 << 16, 0, -1 << 16, 0, 0, 0, 0, 1 << 30)
     replace_box(path := write(tmp_path / "phone.mp4"), b"tkhd", lambda box: box[:40] + quarter_turn + box[76:])

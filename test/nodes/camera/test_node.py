@@ -12,7 +12,7 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from gesture_spotting.body import SHOULDERS, WRISTS
-from gesture_spotting.io.imaging.images import decode_image
+from gesture_spotting.io.imaging.images import ImageDecoder
 from gesture_spotting.io.imaging.video import read_video
 from gesture_spotting.io.messages import frame_of, seconds
 from gesture_spotting.nodes.common.convert import camera_info_message, image_message
@@ -193,12 +193,12 @@ def test_the_annotated_image_shows_skeleton_and_gesture(bench, look, pointing):
     gestures = bench.publisher(Gesture, "gestures")
     first = look(images, raw(pointing, "bgr8"))
     bench.until(lambda: annotated and annotated[-1].header == first.header)
-    plain = (decode_image(annotated[-1]) != pointing).any(axis=2).sum()
+    plain = (ImageDecoder()(annotated[-1]) != pointing).any(axis=2).sum()
     gestures.publish(Gesture(header=first.header, person=first.bodies[0].person, label="point_left"))
     bench.wait(0.2)
     images.publish(image_message(header := bench.header(seconds(first.header.stamp) + 0.1), pointing))
     bench.until(lambda: annotated[-1].header == header)
-    assert 200 < plain < (decode_image(annotated[-1]) != pointing).any(axis=2).sum() - 1000
+    assert 200 < plain < (ImageDecoder()(annotated[-1]) != pointing).any(axis=2).sum() - 1000
 
 
 def test_a_device_may_be_absent_unplugged_and_return(bench, blank_video, tmp_path):
