@@ -10,7 +10,8 @@ from pathlib import Path
 from gesture_spotting.body import Label
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.tabular import tables
-from gesture_spotting.io.tabular.tables import Line, Row, Table
+from gesture_spotting.io.tabular.headless import headless_table
+from gesture_spotting.io.tabular.tables import Row, Table
 from gesture_spotting.io.tabular.units import TIME_UNITS
 
 SUFFIXES = (".labels.csv", ".labels.tsv", ".labels.txt")
@@ -90,7 +91,7 @@ def read_labels_and_lines(path: Path) -> dict[Label, int]:
         lines = list(itertools.islice(numbered, MAX_LINES + 1))
     if len(lines) > MAX_LINES:
         raise GestureSpottingError(f"{path}: more than {MAX_LINES} lines of labels")
-    table = tables.find_table(path, iter(lines), _is_header) or _headless_table(path, lines)
+    table = tables.find_table(path, iter(lines), _is_header) or headless_table(path, lines)
     rows = table.rows(list(table.body))
     _check_one_tier(table, rows)
     start, end, person = (table.find(*names) for names in (_STARTS, _ENDS | _DURATIONS, ["person"]))
@@ -143,37 +144,6 @@ def _check_one_tier(table: Table, rows: list[Row]) -> None:
                 raise table.error(
                     row.line, f"a second tier, {row.cells[tier][:40]!r}; export only that of the gestures"
                 )
-
-
-def _headless_table(path: Path, lines: list[Line]) -> Table:
-    """Audacity's and ELAN's exports have no header, so a row shows what the columns are."""
-    # Audacity puts a label's frequencies on a line of their own.
-    body = [(number, text) for number, text in lines if not text.startswith("\\")]
-    for delimiter in tables.DELIMITERS:
-        rows = [tables.split(text, delimiter) for _, text in body[: tables.MAX_TITLE_LINES]]
-        if columns := next(filter(None, map(_headless_columns, rows)), None):
-            titles = next(index for index, cells in enumerate(rows) if any(map(tables.is_number, cells)))
-            return Table(path, delimiter, columns, iter(body[titles:]))
-    raise GestureSpottingError(f"{path}: no header with start, end and label, and no Audacity or ELAN export")
-
-
-def _headless_columns(cells: list[str]) -> list[str] | None:
-    """ELAN writes tier, participant, begin, end, duration and annotation, each time in every format chosen."""
-    numeric = [tables.is_number(cell) for cell in cells[:-1]]
-    if True not in numeric[:3]:
-        return None
-    first = numeric.index(True)
-    times = list(itertools.takewhile(tables.is_number, cells[first:-1]))
-    if not first:
-        return ["start", "end", "label"] if len(times) >= 2 and not any(cells[3:]) else None
-    formats = [(":" in time, time.isdecimal()) for time in times]
-    if formats[0] not in formats[1:]:
-        return None
-    columns = ["tier", *[""] * (len(cells) - 1)]
-    unit = "_ms" if formats[0][1] else ""
-    columns[first], columns[first + formats.index(formats[0], 1)] = f"start{unit}", f"end{unit}"
-    columns[first + len(times)] = "label"
-    return columns
 
 
 def _is_tabbed_times(path: Path) -> bool:

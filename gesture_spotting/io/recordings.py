@@ -9,11 +9,21 @@ from pathlib import Path
 
 import numpy as np
 
-from gesture_spotting.body import JOINTS, Body, Floats, Frame, Label, Track
+from gesture_spotting.body import JOINTS, Body, CameraPose, Floats, Frame, Label, Track
+from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.geometry.transforms import quaternion_of, rigid
 from gesture_spotting.io.addresses import is_camera
 from gesture_spotting.io.labels import folded, gesture_name
-from gesture_spotting.io.tabular.pose_table import FIELDS, open_pose_table
-from gesture_spotting.io.tabular.tables import writing
+from gesture_spotting.io.tabular.pose_table import (
+    CAMERA_COLUMNS,
+    HEADER,
+    JOINT_COLUMNS,
+    LARGEST,
+    LATEST,
+    PoseRows,
+    open_pose_table,
+)
+from gesture_spotting.io.tabular.tables import spreadsheet_text, writing
 from gesture_spotting.pose.settings import MAX_PEOPLE
 
 SUFFIXES = (".csv", ".csv.gz", ".tsv", ".tsv.gz")
@@ -31,22 +41,24 @@ def read_frames(
     path: Path | str, *, frame_rate: float | None = None, aspect_ratio: float | None = None
 ) -> Iterator[Frame]:
     """A recording's frames in file order, those with nobody in them included, in constant memory."""
-    now: float | None = None
+    frame: Frame | None = None
     bodies: dict[int, Body] = {}
     with open_pose_table(Path(path), frame_rate, aspect_ratio) as poses:
         for rows, _ in poses.blocks():
+            matrices, has_camera = _matrices(rows.cameras), ~np.isnan(rows.cameras[:, 0])
             listed = zip(rows.times.tolist(), rows.people.tolist(), rows.occupied.tolist(), strict=True)
             for row, (time, person, occupied) in enumerate(listed):
-                if now is not None and (time != now or (occupied and person in bodies)):
-                    yield Frame(now, tuple(bodies.values()))
+                if frame and (time != frame.time or (occupied and person in bodies)):
+                    yield Frame(frame.time, tuple(bodies.values()), frame.camera)
                     bodies = {}
-                now = time
+                frame = Frame(time, (), CameraPose(matrices[row], rows.fixed_frames[row]) if has_camera[row] else None)
                 if occupied:
-                    bodies[person] = Body(person, rows.joints[row], rows.visibility[row])
+                    has_moved = bool(rows.has_moved[row])
+                    bodies[person] = Body(person, rows.joints[row], rows.visibility[row], has_moved=has_moved)
                     if len(bodies) > MAX_PEOPLE:
                         raise poses.table.error(rows.lines[row], f"more than {MAX_PEOPLE} people at one time")
-    if now is not None:
-        yield Frame(now, tuple(bodies.values()))
+    if frame:
+        yield Frame(frame.time, tuple(bodies.values()), frame.camera)
 
 
 def read_recording(
@@ -60,16 +72,22 @@ def read_tracks_and_times(
     path: Path, frame_rate: float | None, aspect_ratio: float | None
 ) -> tuple[list[Track], Floats]:
     """The tracks, and the time of every row, whether or not anybody is in it."""
-    parts: dict[int, list[tuple[Floats, Floats, Floats]]] = {}
-    times: list[Floats] = [np.zeros(0)]
     with open_pose_table(path, frame_rate, aspect_ratio) as poses:
+        blocks = [rows for rows, _ in poses.blocks()]
+    if not blocks:
+        return [], np.zeros(0)
+    whole = PoseRows._make(map(np.concatenate, zip(*blocks, strict=True)))
+    blocks.clear()
+    return _tracks(whole), whole.times
+
+
+def read_in_parts(
+    path: Path | str, *, frame_rate: float | None = None, aspect_ratio: float | None = None
+) -> Iterator[list[Track]]:
+    """The tracks of each few thousand rows in turn, so that memory does not grow with the recording's length."""
+    with open_pose_table(Path(path), frame_rate, aspect_ratio) as poses:
         for rows, _ in poses.blocks():
-            times.append(rows.times)
-            for person in dict.fromkeys(rows.people[rows.occupied].tolist()):
-                own = rows.occupied & (rows.people == person)
-                parts.setdefault(person, []).append((rows.times[own], rows.joints[own], rows.visibility[own]))
-    tracks = [Track(person, *map(np.concatenate, zip(*own, strict=True))) for person, own in parts.items()]
-    return tracks, np.concatenate(times)
+            yield _tracks(rows)
 
 
 def read_label_column(
@@ -81,9 +99,9 @@ def read_label_column(
         if poses.label_column is None:
             return None
         for rows, block in poses.blocks():
-            cells = {line: own[poses.label_column] for line, own in poses.table.rows(block)}
+            cells = poses.table.texts(block, poses.label_column)
             for row in np.flatnonzero(rows.occupied):
-                cell = cells.get(line := rows.lines[row], "")
+                cell = cells[line := rows.lines[row]]
                 name = "" if folded(cell).strip("_") in _NO_GESTURE else gesture_name(cell, f"{path}, line {line}")
                 marks.setdefault(int(rows.people[row]), []).append((float(rows.times[row]), name))
     labels = []
@@ -95,15 +113,51 @@ def read_label_column(
 
 
 def write_recording(path: Path | str, frames: Iterable[Frame]) -> None:
-    """Write frames to a tenth of a millimetre. The file appears only once it is whole."""
-    header = [f"{joint}_{field}" for joint in JOINTS for field in FIELDS]
-    cells = ",%.4f,%.4f,%.4f,%.3f" * len(JOINTS)
-    with writing(Path(path), ["time", "person", *header]) as file:
-        for frame in frames:
-            if not frame.bodies:
-                file.write(f"{float(frame.time)!r},{',' * len(header)}\n")
-            for body in frame.bodies:
-                values = np.column_stack([body.joints, body.visibility])
-                values[~np.isfinite(values).all(axis=1)] = np.nan
-                text = (cells % tuple(values.ravel().tolist())).replace("nan", "")
-                file.write(f"{float(frame.time)!r},{body.person}{text}\n")
+    """Write frames to a tenth of a millimetre. The file appears only once it is whole, and can always be read.
+
+    A frame whose time is no number is left out, and a joint whose position is none counts as not seen.
+    """
+    nobody = "," * (len(JOINT_COLUMNS) + 1)
+    with writing(Path(path), HEADER) as file:
+        for frame in (frame for frame in frames if abs(frame.time) <= LATEST):
+            if len(frame.bodies) > MAX_PEOPLE:
+                raise GestureSpottingError(f"{path}: more than {MAX_PEOPLE} people at {frame.time:.2f} s")
+            camera = _camera_cells(frame.camera)
+            for cells in [_body_cells(body) for body in frame.bodies] or [nobody]:
+                file.write(f"{float(frame.time)!r},{cells},{camera}\n")
+
+
+def _body_cells(body: Body) -> str:
+    values = np.column_stack([body.joints, body.visibility.clip(0, 1)])
+    values[~(np.abs(values) <= LARGEST).all(axis=1)] = np.nan
+    joints = (",%.4f,%.4f,%.4f,%.3f" * len(JOINTS) % tuple(values.ravel().tolist())).replace("nan", "")
+    return f"{body.person}{joints},{body.has_moved:d}"
+
+
+def _camera_cells(camera: CameraPose | None) -> str:
+    if camera is None or not np.isfinite(camera.matrix).all():
+        return "," * len(CAMERA_COLUMNS)
+    position = [f"{value:.4f}" for value in camera.matrix[:3, 3]]
+    turn = [f"{value:.6f}" for value in quaternion_of(camera.matrix[:3, :3])]
+    name = spreadsheet_text(" ".join(camera.fixed_frame.split()))
+    quoted = '"' + name.replace('"', '""') + '"' if "," in name or '"' in name else name
+    return ",".join([*position, *turn, quoted])
+
+
+def _tracks(rows: PoseRows) -> list[Track]:
+    tracks = []
+    for person in dict.fromkeys(rows.people[rows.occupied].tolist()):
+        own = rows.where(rows.occupied & (rows.people == person))
+        cameras = None if np.isnan(own.cameras).all() else _matrices(own.cameras)
+        fixed_frame = own.fixed_frames[0] if len(set(own.fixed_frames)) == 1 else ""
+        has_moved = None if own.has_moved.all() else own.has_moved
+        tracks.append(Track(person, own.times, own.joints, own.visibility, cameras, fixed_frame, has_moved))
+    return tracks
+
+
+def _matrices(cameras: Floats) -> Floats:
+    """(N, 7) positions and quaternions as (N, 4, 4). A row of NaN is a camera that stands at the origin."""
+    poses = np.where(np.isnan(cameras), [0, 0, 0, 0, 0, 0, 1], cameras)
+    is_new = (np.diff(poses, axis=0, prepend=np.nan) != 0).any(axis=1)  # most cameras stand still
+    distinct = np.reshape([rigid(pose[:3], pose[3:]) for pose in poses[is_new].tolist()], (-1, 4, 4))
+    return np.asarray(distinct[np.cumsum(is_new) - 1])

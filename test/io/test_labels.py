@@ -26,6 +26,10 @@ SAME = {
     "ELAN, milliseconds": (
         '"#file:///a.mp4 -- offset: 0"\n\nhand\tAna\t1500\t2250\t750\twave\nhand\tAna\t62500\t62500\t0\t止まれ\n'
     ),
+    "ELAN, a numbered participant": "hand\t7\t1500\t2250\t750\twave\nhand\t7\t62500\t62500\t0\t止まれ\n",
+    "ELAN, a numbered participant and no duration": "hand\t7\t1500\t2250\twave\nhand\t7\t62500\t62500\t止まれ\n",
+    "ELAN, a numbered tier": "1\t\t1.5\t2.25\t0.75\twave\n1\t\t62.5\t62.5\t0.0\t止まれ\n",
+    "ELAN, no end": "hand\tAna\t1.5\t0.75\twave\nhand\tAna\t62.5\t0.0\t止まれ\n",
     "ELAN, a column a tier": (
         "Begin Time - hh:mm:ss.ms\tEnd Time - hh:mm:ss.ms\tDuration - hh:mm:ss.ms\tRight hand\n"
         "00:00:01.500\t00:00:02.250\t00:00:00.750\twave\n00:01:02.500\t00:01:02.500\t00:00:00.000\t止まれ\n"
@@ -45,6 +49,7 @@ REFUSED = {
     "line 2: person must be a whole": "start,end,label,person\n1,2,wave,0.5\n",
     "line 2: .* control character": "start,end,label\n1,2,\x1b[2Jwave\n",
     "line 2: a second tier": "hand\t\t1.0\t2.0\twave\nspeech\t\t1.0\t2.0\thello\n",
+    "line 1: cannot tell which numbers": "hand\t\t1.0\t2.0\t7.0\twave\nhand\t\t3.0\t4.0\t7.0\twave\n",
     "which column": "Begin Time - ss.msec\tEnd Time - ss.msec\thand\tspeech\n1.0\t2.0\twave\thello\n",
     "no header": "",
 }
@@ -61,6 +66,32 @@ def test_each_fault_is_named(tmp_path, cause):
     (tmp_path / "a.txt").write_text(REFUSED[cause])
     with pytest.raises(GestureSpottingError, match=f"a.txt.*{cause}"):
         read_labels(tmp_path / "a.txt")
+
+
+ELAN_FORMATS = {
+    "clock": lambda ms: f"00:{ms // 60000:02}:{ms % 60000 / 1000:06.3f}",
+    "seconds": lambda ms: str(ms / 1000),
+    "milliseconds": str,
+}
+
+
+@pytest.mark.parametrize("names", [["hand", ""], ["hand", "12"], ["hand"], ["2", "12"], ["2", "Ana"]], ids=str)
+@pytest.mark.parametrize("times", ["bed", "be", "bd"])
+@pytest.mark.parametrize("formats", [["milliseconds"], ["seconds"], ["clock", "seconds"], list(ELAN_FORMATS)], ids=str)
+def test_every_choice_in_elans_export_gives_the_same_labels(tmp_path, caplog, names, times, formats):
+    spans = [(1500, 4250), (5000, 6000), (62500, 63100)]
+    values = [[{"b": begin, "e": end, "d": end - begin}[time] for time in times] for begin, end in spans]
+    rows = [[*names, *(ELAN_FORMATS[form](ms) for ms in row for form in formats), "wave"] for row in values]
+    (tmp_path / "a.txt").write_text("".join("\t".join(row) + "\n" for row in rows))
+    read = [time for label in read_labels(tmp_path / "a.txt") for time in (label.start, label.end)]
+    assert read == pytest.approx([1.5, 4.25, 5, 6, 62.5, 63.1])
+    assert not caplog.text
+
+
+def test_a_time_that_could_be_an_end_or_a_duration_is_named(tmp_path, caplog):
+    (tmp_path / "a.txt").write_text("hand\t\t1.5\t2.0\twave\n")
+    assert read_labels(tmp_path / "a.txt") == [Label(1.5, 2.0, "wave")]
+    assert "could be durations" in caplog.text
 
 
 @pytest.mark.parametrize("end", ["1,240.5", "1.240,5", "1 240,5"])

@@ -1,4 +1,6 @@
 import gzip
+import itertools
+import math
 import re
 
 import numpy as np
@@ -6,9 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gesture_spotting.body import CORE_JOINTS, INDEX, JOINTS, Body, Frame
+from gesture_spotting.body import CORE_JOINTS, INDEX, JOINTS, Body, CameraPose, Frame, tracks_of
 from gesture_spotting.errors import GestureSpottingError
-from gesture_spotting.io.recordings import read_frames, read_label_column, read_recording, write_recording
+from gesture_spotting.geometry.transforms import rigid
+from gesture_spotting.io.recordings import (
+    read_frames,
+    read_in_parts,
+    read_label_column,
+    read_recording,
+    write_recording,
+)
 from gesture_spotting.synthesis import Performer
 
 TRACK = Performer().perform(["wave"]).track.between(2, 2.7)
@@ -150,9 +159,55 @@ def test_a_frame_stays_whole_across_blocks(tmp_path):
 
 def test_too_many_people_are_refused(tmp_path):
     crowd = tuple(Body(person, TRACK.joints[0], np.ones(len(JOINTS))) for person in range(33))
-    write_recording(tmp_path / "a.csv", [Frame(0, crowd)])
     with pytest.raises(GestureSpottingError, match="more than 32 people"):
-        list(read_frames(tmp_path / "a.csv"))
+        write_recording(tmp_path / "a.csv", [Frame(0, crowd)])
+    header, row = CLEAN.splitlines()[:2]
+    with pytest.raises(GestureSpottingError, match="line 34: more than 32 people"):
+        list(read_frames(saved(tmp_path, "\n".join([f"person,{header}", *(f"{n},{row}" for n in range(33))]))))
+
+
+TURNS = st.tuples(*[st.floats(-1, 1)] * 4).filter(lambda q: math.hypot(*q) > 0.1)
+POSES = st.builds(rigid, st.tuples(*[st.floats(-9, 9)] * 3), TURNS.map(lambda q: np.divide(q, math.hypot(*q))))
+CAMERAS = st.none() | st.builds(CameraPose, POSES, st.sampled_from(["", "odom", '=a,"b"', "nan"]))
+
+
+@st.composite
+def bodies(draw):
+    """Somebody of any size, any way up, with wild values for one joint."""
+    joints = (TRACK.joints[0] * draw(st.sampled_from([1, 100, 1000, 40]))) @ draw(POSES)[:3, :3]
+    visibility = np.ones(len(JOINTS))
+    joints[-1], visibility[-1] = draw(st.floats()), draw(st.floats())
+    return Body(draw(st.integers(-(2**31), 2**31 - 1)), joints, visibility, has_moved=draw(st.booleans()))
+
+
+@given(
+    cast=st.lists(bodies(), max_size=2, unique_by=lambda body: body.person),
+    times=st.lists(st.floats(0, 2e9), min_size=12, max_size=14, unique=True),
+    cameras=st.lists(CAMERAS, min_size=1, max_size=2),
+    in_order=st.booleans(),
+)
+def test_whatever_is_written_is_read(tmp_path_factory, cast, times, cameras, in_order):
+    path = tmp_path_factory.mktemp("poses") / "a.csv"
+    times = sorted(times) if in_order else times
+    frames = [Frame(time, tuple(cast), camera) for time, camera in zip(times, itertools.cycle(cameras))]
+    write_recording(path, [*frames, Frame(math.nan), Frame(math.inf)])
+    read = list(read_frames(path))
+    assert [(f.time, f.camera and f.camera.fixed_frame) for f in read] == [
+        (f.time, f.camera and f.camera.fixed_frame) for f in frames
+    ]
+    for tracks in (tracks_of(read), read_recording(path), *read_in_parts(path)):
+        for track, true in zip(tracks, tracks_of(frames), strict=True):
+            assert (track.person, track.fixed_frame, track.times.tolist()) == (true.person, true.fixed_frame, times)
+            np.testing.assert_allclose(track.joints[:, :-1], true.joints[:, :-1], atol=1e-4)
+            np.testing.assert_array_equal(track.has_moved, true.has_moved)
+            assert track.cameras is true.cameras or np.allclose(track.cameras, true.cameras, atol=1e-4)
+
+
+def test_a_camera_that_is_no_pose_is_named(tmp_path):
+    write_recording(path := tmp_path / "a.csv", [Frame(0, (), CameraPose(np.eye(4)))])
+    path.write_text(path.read_text().replace("1.000000", "2"))
+    with pytest.raises(GestureSpottingError, match="line 2: the camera needs a position and a unit quaternion"):
+        read_recording(path)
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -21,11 +21,12 @@ _JOINT_OF = {NOSE: "head"} | {
     number: f"{side}_{part}" for part, numbers in PARTS.items() for side, number in zip(SIDES, numbers, strict=True)
 }
 _FIELDS = {"x": "x", "y": "y", "z": "z"} | dict.fromkeys(("v", "vis", "visibility", "confidence"), "visibility")
-_FILLERS = {"pose", "landmark", "landmarks", "lm", "point", "keypoint", "kp", "world"}
+_FILLERS = {"pose", "landmark", "landmarks", "lm", "point", "keypoint", "kp", "joint", "world"}
 
 
 def joint_columns(columns: list[str]) -> list[str] | None:
     """The header with its landmarks renamed as a pose recording's joints, or None if it holds no landmarks."""
+    columns = _with_fields(columns)
     only_world = any("world" in name for name in columns)
     parsed = [_parse(name) if "world" in name or not only_world else None for name in columns]
     points = {point for point, _ in filter(None, parsed)}
@@ -57,6 +58,16 @@ def conversion(path: Path, points: Floats, aspect_ratio: float | None) -> Callab
     distance = image_height * max(aspect_ratio, 1) / 2 / math.tan(math.radians(PoseSettings().field_of_view) / 2)
     scale, offset = stretch * image_height, np.array([0, 0, distance])
     return lambda image: ((image - np.array([0.5, 0.5, 0])) * scale + offset) @ LEVEL_FROM_OPTICAL.T
+
+
+def _with_fields(columns: list[str]) -> list[str]:
+    """Names for the bare numbers that pandas gives a flat row of x, y, z and perhaps visibility for each landmark."""
+    numbered = [name for name in columns if name.isdecimal()]
+    for fields in ("xyz", "xyzv"):
+        names = [f"{field}{number}" for number in range(LANDMARK_COUNT) for field in fields]
+        if numbered == [str(index) for index in range(len(names))]:
+            return [names[int(name)] if name.isdecimal() else name for name in columns]
+    return columns
 
 
 def _parse(name: str) -> tuple[str, str] | None:

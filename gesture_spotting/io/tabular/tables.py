@@ -74,6 +74,12 @@ class Table:
             rows.append(Row(line, (cells + [""] * width)[:width]))
         return rows
 
+    def texts(self, lines: Sequence[Line], column: int) -> dict[int, str]:
+        """One column's cells by line number."""
+        mark = self.delimiter
+        rows = ((line, split(text, mark) if '"' in text else text.split(mark)) for line, text in lines)
+        return {line: "".join(cells[column : column + 1]).strip() for line, cells in rows}
+
     def numbers(self, rows: Sequence[Row], columns: Sequence[int]) -> Floats:
         """These cells as (rows, columns) numbers. An empty one is NaN, and 1:02.5 is 62.5."""
         cells = [row.cells[column] for row in rows for column in columns]

@@ -20,6 +20,8 @@ STYLES = {
     "axis first": lambda number, axis: f"{axis}_{NAMES[number]}",
     "from zero": lambda number, axis: f"{axis}{number}",
     "from one": lambda number, axis: f"{axis}{number + 1}",
+    "joints": lambda number, axis: f"Joint{number + 1}_{axis.upper()}",
+    "pandas": lambda number, axis: str(3 * number + "xyz".index(axis)),
     "prefixed": lambda number, axis: f"landmark_{number:02}_{axis}",
 }
 
@@ -75,6 +77,23 @@ def test_real_named_columns(shared):
     assert 0.25 < right[1] - left[1] < 0.45
     assert 1.0 < left[2] - track.joints[0, ANKLES[0], 2] < 1.6
     assert [label.name for label in read_label_column(path, aspect_ratio=16 / 9)] == ["point"] * 4
+
+
+def test_an_index_and_bare_numbers_with_visibility(tmp_path):
+    rows = np.dstack([WORLD, np.full(WORLD.shape[:2], 0.5)]).reshape(len(WORLD), -1)
+    lines = [["", *range(132)], *([index, *row] for index, row in enumerate(rows))]
+    (tmp_path / "a.csv").write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
+    (track,) = read_recording(tmp_path / "a.csv", frame_rate=25)
+    np.testing.assert_allclose(shape(track), CENTRED[:, : len(CORE_JOINTS)], atol=1e-9)
+    assert (track.visibility[:, : len(CORE_JOINTS)] == 0.5).all()
+
+
+@pytest.mark.parametrize("name", ["joint_columns.csv", "pandas_index.csv"])
+def test_other_peoples_tables_give_a_body_of_human_size(shared, name):
+    (track,) = read_recording(shared / "samples/hard" / name, frame_rate=20, aspect_ratio=4 / 3)
+    left, right = track.joints[0, SHOULDERS]
+    assert 0.1 < np.linalg.norm(left - right) < 0.6
+    assert track.joints[0, INDEX["head"], 2] > track.joints[0, HIPS[0], 2]
 
 
 def test_real_numbered_columns(shared):
