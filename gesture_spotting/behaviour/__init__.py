@@ -1,0 +1,1 @@
+"""From gestures to goals and velocities, with no ROS."""
