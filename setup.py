@@ -80,7 +80,7 @@ setup(
             f"gesture-spotting = {NAME}.cli.main:main",
             *(
                 f"{node} = {NAME}.nodes.main:{node}"
-                for node in ("camera_node", "feature_node", "spotter_node", "all_nodes", "player")
+                for node in ("camera_node", "feature_node", "spotter_node", "commander_node", "all_nodes", "player")
             ),
         ]
     },

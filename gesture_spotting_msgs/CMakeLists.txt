@@ -12,10 +12,13 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Activity.msg
   msg/Bodies.msg
   msg/Body.msg
+  msg/CameraPose.msg
   msg/Features.msg
   msg/Gesture.msg
   msg/ModelChange.msg
   msg/PersonFeatures.msg
+  msg/Rejection.msg
+  srv/Ignore.srv
   srv/LoadModel.srv
   srv/Teach.srv
   DEPENDENCIES builtin_interfaces geometry_msgs std_msgs

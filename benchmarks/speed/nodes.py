@@ -26,7 +26,8 @@ from gesture_spotting import Model, Spotter
 from gesture_spotting.geometry.camera import Image
 from gesture_spotting.io.imaging.video import read_video
 from gesture_spotting.io.messages import seconds
-from gesture_spotting.nodes.common.convert import image_message, stamp
+from gesture_spotting.nodes.common.convert import stamp
+from gesture_spotting.nodes.common.images import image_message
 from gesture_spotting.nodes.dds import isolate
 from gesture_spotting.nodes.processes import running
 from gesture_spotting.pose import PoseTracker

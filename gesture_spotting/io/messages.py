@@ -1,22 +1,24 @@
 """`Bodies` messages as frames. Both rclpy's messages and those that rosbags reads will do."""
 
-from functools import lru_cache
+import math
 from typing import Any
 
 import numpy as np
 
-from gesture_spotting.body import INDEX, JOINTS, Body, Floats, Frame
+from gesture_spotting.body import INDEX, JOINTS, Body, CameraPose, Floats, Frame
 from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.geometry.transforms import rigid, rotation_matrix
 
 BODIES_TYPE = "gesture_spotting_msgs/msg/Bodies"
 
-# For bags that carry no type definitions.
+# For bags that carry no type definitions. Those come from before ROS 2 Iron, and so have none of the later fields.
 BODIES_DEFINITIONS = {
     "gesture_spotting_msgs/msg/Body": "int32 person\nfloat64[] joints\nfloat64[] visibility\nfloat32[] pixels",
     BODIES_TYPE: "std_msgs/Header header\ngeometry_msgs/Quaternion level\nstring[] joint_names\nBody[] bodies",
 }
 
 _ABSURD = 1e6  # metres or pixels
+_ABSURD_TRAVEL = 1e9  # metres; a fixed frame may be UTM's
 
 
 def seconds(stamp: Any) -> float:
@@ -25,21 +27,23 @@ def seconds(stamp: Any) -> float:
 
 def level_of(message: Any) -> Floats:
     """The (3, 3) rotation from the frame in a message's header to level axes."""
-    return _rotation(message.level.x, message.level.y, message.level.z, message.level.w)
+    return rotation_matrix(_xyzw(message.level))
 
 
-@lru_cache(maxsize=4)
-def _rotation(x: float, y: float, z: float, w: float) -> Floats:
-    # SciPy's Rotation would add 27 MB to each node.
-    if not abs((norm := x * x + y * y + z * z + w * w) - 1) < 0.02:
-        raise GestureSpottingError(f"`level` must be a unit quaternion, not {x, y, z, w}")
-    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    return np.asarray(np.eye(3) + 2 * (w * cross + cross @ cross) / norm)
+def camera_of(message: Any) -> CameraPose | None:
+    """The camera's pose in a `Bodies` or `Features` message. Those recorded by version 0.1 have no such field."""
+    for camera in getattr(message, "camera", ()):
+        shift = (camera.pose.position.x, camera.pose.position.y, camera.pose.position.z)
+        if not math.hypot(*shift) < _ABSURD_TRAVEL:
+            raise GestureSpottingError(f"the camera's position must be finite, not {shift}")
+        return CameraPose(rigid(shift, _xyzw(camera.pose.orientation)), camera.fixed_frame)
+    return None
 
 
 def frame_of(message: Any) -> Frame:
     """A `Bodies` message in level axes. Joints with unknown names are passed over, and absent ones are unseen."""
     names, level = message.joint_names, level_of(message)
+    motionless = getattr(message, "motionless", ())
     sent = [row for row, name in enumerate(names) if name in INDEX]
     ours = [INDEX[names[row]] for row in sent]
 
@@ -59,6 +63,11 @@ def frame_of(message: Any) -> Frame:
         joints = table(body, "joints", 3) @ level.T
         visibility = np.nan_to_num(table(body, "visibility", 1)[:, 0])
         visibility[np.isnan(joints[:, 0])] = 0
-        return Body(int(body.person), joints, visibility, table(body, "pixels", 2) if len(body.pixels) else None)
+        pixels = table(body, "pixels", 2) if len(body.pixels) else None
+        return Body(int(body.person), joints, visibility, pixels, has_moved=body.person not in motionless)
 
-    return Frame(seconds(message.header.stamp), tuple(map(body_of, message.bodies)))
+    return Frame(seconds(message.header.stamp), tuple(map(body_of, message.bodies)), camera_of(message))
+
+
+def _xyzw(quaternion: Any) -> tuple[float, float, float, float]:
+    return quaternion.x, quaternion.y, quaternion.z, quaternion.w

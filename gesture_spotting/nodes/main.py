@@ -1,5 +1,6 @@
 """The executables. `python -m gesture_spotting.nodes.main NAME` runs one without an install."""
 
+import json
 import os
 import signal
 import sys
@@ -9,6 +10,10 @@ from queue import SimpleQueue
 
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.nodes.dds import unless_set_up
+
+# Launch arguments, as a JSON object of parameters. As ROS arguments they would lose to a parameter file that has
+# both a `/**` block and a node's own, and a stream's password would be logged with the command line.
+OVERRIDES_VARIABLE = "GESTURE_SPOTTING_PARAMETERS"
 
 
 def camera_node() -> int:
@@ -29,6 +34,10 @@ def all_nodes() -> int:
     )
 
 
+def commander_node() -> int:
+    return _run("commander.node.CommanderNode")
+
+
 def player() -> int:
     return _run("player.node.Player")
 
@@ -46,16 +55,20 @@ def _run(*classes: str, profile: str = "shared_memory.xml") -> int:
 
     import rclpy
     from rclpy.executors import SingleThreadedExecutor
+    from rclpy.parameter import Parameter
     from rclpy.signals import SignalHandlerOptions
 
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    given = json.loads(os.environ.get(OVERRIDES_VARIABLE, "{}"))
+    overrides = [Parameter(name, value=value) for name, value in given.items()]
     executor, nodes, stopping = SingleThreadedExecutor(), [], threading.Event()
 
     def spin() -> None:
         try:
             for path in classes:
                 module, name = path.rsplit(".", 1)
-                nodes.append(node := getattr(import_module(f"{__package__}.{module}"), name)())
+                kind = getattr(import_module(f"{__package__}.{module}"), name)
+                nodes.append(node := kind(parameter_overrides=overrides))
                 executor.add_node(node)
                 node.autostart()
             while not stopping.is_set():

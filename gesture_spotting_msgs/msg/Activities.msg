@@ -2,3 +2,4 @@
 
 std_msgs/Header header
 Activity[] activities
+int32[] people  # the id of everybody in view

@@ -1,6 +1,7 @@
-# A model taught or loaded while running. The feature and spotter nodes pass it to one another.
+# The model that a node is running. The feature and spotter nodes pass it to one another.
 
-uint32 revision  # the highest wins
-string origin    # digest of the model that the spotter was started with
+uint32 revision    # how often the model has been changed since the spotter node loaded its `model`
+string origin      # digest of that first model
 string name
-uint8[] data     # the .npz file
+uint8[] data       # the .npz file
+bool from_spotter

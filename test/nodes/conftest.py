@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 from contextlib import ExitStack
+from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -14,7 +15,6 @@ import numpy as np
 import pytest
 
 from gesture_spotting import Model, Spotter
-from gesture_spotting.body import Frame
 from gesture_spotting.nodes.dds import isolate
 from gesture_spotting.nodes.processes import command
 from gesture_spotting.synthesis import Performer
@@ -99,7 +99,7 @@ class Bench:
     def play(self, frames, offset=0.0):
         self._bodies = self._bodies or self.publisher(Bodies, "bodies")
         for frame in frames:
-            self.send(self._bodies, self.bodies(Frame(frame.time + offset, frame.bodies)))
+            self.send(self._bodies, self.bodies(replace(frame, time=frame.time + offset)))
         self.wait(0.1)
 
     def bodies(self, frame):

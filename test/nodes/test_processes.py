@@ -4,21 +4,26 @@ import json
 import subprocess
 import sys
 import time
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from gesture_spotting_msgs.msg import Activities, Bodies, Gesture
 from rclpy.serialization import serialize_message
 from rosbags.rosbag2 import StoragePlugin, Writer
-from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from sensor_msgs.msg import Image
 
 from gesture_spotting import read_poses
+from gesture_spotting.body import CameraPose, Frame
+from gesture_spotting.geometry.transforms import rigid
 from gesture_spotting.io.dataset import load_recordings
 from gesture_spotting.io.imaging.video import read_video
-from gesture_spotting.io.messages import seconds
+from gesture_spotting.io.messages import BODIES_TYPE, seconds
 from gesture_spotting.io.recordings import write_recording
-from gesture_spotting.nodes.common.convert import image_message
+from gesture_spotting.nodes.common.images import image_message
 from gesture_spotting.training import train
 
 COMMAND = (sys.executable, "-m", "gesture_spotting")
@@ -97,21 +102,56 @@ def test_the_player_keeps_the_sources_pace_and_loops(bench, perform, tmp_path):
     assert (steps < 0).sum() >= 2
 
 
-def test_a_recorded_bodies_topic_reads_back_as_the_same_frames(bench, perform, spot, tmp_path):
-    from rosbags.typesys import get_types_from_msg
-
-    from gesture_spotting.io.messages import BODIES_DEFINITIONS, BODIES_TYPE
-
-    frames, types = perform("wave"), get_typestore(Stores.ROS2_JAZZY)
-    for name, definition in BODIES_DEFINITIONS.items():
-        types.register(get_types_from_msg(definition, name))
+def test_a_recorded_bodies_topic_reads_back_as_the_same_frames(bench, perform, tmp_path):
+    camera = CameraPose(rigid((1, 2, 3), (0, 0, 0.6, 0.8)), "odom")
+    frames = [Frame(f.time, (replace(f.bodies[0], has_moved=f.time > 1),), camera) for f in perform("wave")]
+    types = get_typestore(Stores.ROS2_JAZZY)
+    for name in ("Body", "CameraPose", "Bodies"):
+        definition = (Path(__file__).parents[2] / f"gesture_spotting_msgs/msg/{name}.msg").read_text()
+        types.register(get_types_from_msg(definition, f"gesture_spotting_msgs/msg/{name}"))
     with Writer(tmp_path / "bag", version=9) as bag:
         topic = bag.add_connection("/bodies", BODIES_TYPE, typestore=types)
         for number, frame in enumerate(frames):
             bag.write(topic, number, serialize_message(bench.bodies(frame)))
-    read = list(read_poses(tmp_path / "bag"))
-    np.testing.assert_allclose([f.bodies[0].joints for f in read], [f.bodies[0].joints for f in frames], atol=1e-12)
-    assert [gesture.label for gesture in spot(read)] == ["wave"]
+    for read, frame in zip(read_poses(tmp_path / "bag"), frames, strict=True):
+        np.testing.assert_allclose(read.bodies[0].joints, frame.bodies[0].joints, atol=1e-12)
+        np.testing.assert_allclose(read.camera.matrix, camera.matrix, atol=1e-12)
+        assert (read.camera.fixed_frame, read.bodies[0].has_moved) == ("odom", frame.bodies[0].has_moved)
+
+
+def as_released(message):
+    """With the arrays that rosbags wants."""
+    arrays = ("joints", "visibility", "pixels")
+    bodies = [SimpleNamespace(person=b.person, **{a: np.array(getattr(b, a)) for a in arrays}) for b in message.bodies]
+    return SimpleNamespace(header=message.header, level=message.level, joint_names=message.joint_names, bodies=bodies)
+
+
+def test_bodies_recorded_by_the_first_release_open_in_a_bag_and_play_to_the_nodes(bench, perform, spot, tmp_path):
+    types, released = (
+        get_typestore(Stores.ROS2_JAZZY),
+        {
+            "Body": "int32 person\nfloat64[] joints\nfloat64[] visibility\nfloat32[] pixels",
+            "Bodies": "std_msgs/Header header\ngeometry_msgs/Quaternion level\nstring[] joint_names\nBody[] bodies",
+        },
+    )
+    for name, definition in released.items():
+        types.register(get_types_from_msg(definition, f"gesture_spotting_msgs/msg/{name}"))
+    messages = [bench.bodies(frame) for frame in perform("wave")]
+    recorded = [bytes(types.serialize_cdr(as_released(message), BODIES_TYPE)) for message in messages]
+    with Writer(tmp_path / "bag", version=9) as bag:
+        topic = bag.add_connection("/bodies", BODIES_TYPE, typestore=types)
+        for number, data in enumerate(recorded):
+            bag.write(topic, number, data)
+    assert [gesture.label for gesture in spot(read_poses(tmp_path / "bag"))] == ["wave"]
+
+    bench.node("feature")
+    bench.node("spotter")
+    gestures, bodies = bench.listen(Gesture, "gestures"), bench.publisher(Bodies, "bodies")
+    bodies.publish(recorded[0][:100])
+    for data in recorded:
+        bench.send(bodies, data)  # as `ros2 bag play` does
+    assert [gesture.label for gesture in gestures] == ["wave"]
+    assert bench.status("feature_node")["frames dropped as unusable"] == "1"
 
 
 def test_the_demo_gives_the_same_events_through_the_nodes_as_through_the_library(perform, tmp_path):

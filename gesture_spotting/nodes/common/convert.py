@@ -6,21 +6,20 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-import cv2
 import numpy as np
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point, Quaternion, Vector3
+from geometry_msgs.msg import Point, PointStamped, Pose, Quaternion, Vector3
 from gesture_spotting_msgs import msg
 from numpy.typing import ArrayLike
-from sensor_msgs.msg import CameraInfo
-from sensor_msgs.msg import Image as ImageMessage
+from rclpy.serialization import deserialize_message
 from std_msgs.msg import Header
 
-from gesture_spotting.body import JOINTS, Floats, Frame
+from gesture_spotting.body import JOINTS, CameraPose, Floats, Frame
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.features import Codebook, Features, PersonFeatures
-from gesture_spotting.geometry.camera import Image, Intrinsics
-from gesture_spotting.io.messages import level_of, seconds
+from gesture_spotting.features.bearing import Bearing
+from gesture_spotting.geometry.transforms import quaternion_of
+from gesture_spotting.io.messages import camera_of, level_of, seconds
 from gesture_spotting.spotting import Activity, Gesture
 
 
@@ -35,9 +34,7 @@ def stamp(time: float) -> Time:
 
 def quaternion(rotation: Floats) -> Quaternion:
     """The quaternion of a (3, 3) rotation matrix."""
-    half_turn = cv2.Rodrigues(rotation)[0].ravel() / 2
-    angle = np.linalg.norm(half_turn)
-    x, y, z, w = np.append(half_turn * np.sinc(angle / np.pi), np.cos(angle)).round(12).tolist()
+    x, y, z, w = quaternion_of(rotation)
     return Quaternion(x=x, y=y, z=z, w=w)
 
 
@@ -46,28 +43,31 @@ def xyz(kind: type[Point | Vector3], vector: Floats) -> Point | Vector3:
     return kind(x=x, y=y, z=z)
 
 
-def image_message(header: Header, image: Image) -> ImageMessage:
-    height, width, _ = image.shape
-    return ImageMessage(
-        header=header, height=height, width=width, encoding="bgr8", step=width * 3, data=_flat("B", image)
-    )
+def flat(typecode: str, values: ArrayLike) -> array[Any]:
+    """rclpy takes an `array` as it is, but checks any other sequence item by item."""
+    return array(typecode, np.asarray(values, dtype=typecode).tobytes())
 
 
-def camera_info_message(header: Header, lens: Intrinsics) -> CameraInfo:
-    k = np.array([lens.fx, 0, lens.cx, 0, lens.fy, lens.cy, 0, 0, 1], dtype=float)
-    return CameraInfo(header=header, width=lens.width, height=lens.height, k=k)
+def read_bodies(data: bytes) -> msg.Bodies:
+    """A serialised `Bodies` message. One that version 0.1 recorded lacks the last fields, which zeros make empty."""
+    try:
+        return deserialize_message(data + bytes(16), msg.Bodies)
+    except RuntimeError as error:
+        raise GestureSpottingError("a message on `bodies` has other fields: build its sender again") from error
 
 
 def bodies_message(header: Header, level: Quaternion, frame: Frame) -> msg.Bodies:
     """`level` turns vectors of the header's frame into the level axes that `frame` uses."""
-    message = msg.Bodies(header=header, level=level, joint_names=JOINTS)
+    motionless = [body.person for body in frame.bodies if not body.has_moved]
+    message = msg.Bodies(header=header, level=level, joint_names=JOINTS, motionless=motionless)
+    message.camera = [_camera_message(frame.camera)] if frame.camera else []
     rotation = level_of(message)
     message.bodies = [
         msg.Body(
             person=body.person,
-            joints=_flat("d", body.joints @ rotation),
-            visibility=_flat("d", body.visibility),
-            pixels=_flat("f", () if body.pixels is None else body.pixels),
+            joints=flat("d", body.joints @ rotation),
+            visibility=flat("d", body.visibility),
+            pixels=flat("f", () if body.pixels is None else body.pixels),
         )
         for body in frame.bodies
     ]
@@ -79,18 +79,24 @@ def features_message(source: msg.Bodies, features: Features) -> msg.Features:
     people = [
         msg.PersonFeatures(
             person=seen.person,
-            times=_flat("d", seen.times),
+            times=flat("d", seen.times),
             angle_count=seen.angles.shape[1],
-            angles=_flat("f", seen.angles),
+            angles=flat("f", seen.angles),
             codeword_count=seen.codewords.shape[1],
-            codewords=_flat("f", seen.codewords),
-            position=xyz(Point, seen.position @ rotation),
-            arms=[xyz(Vector3, arm) for arm in seen.arms @ rotation],
-            facing=float(seen.facing),
+            codewords=flat("f", seen.codewords),
+            position=xyz(Point, seen.bearing.position @ rotation),
+            arms=[xyz(Vector3, arm) for arm in seen.bearing.arms @ rotation],
+            facing=float(seen.bearing.facing),
+            shoulders=[xyz(Point, shoulder) for shoulder in seen.bearing.shoulders @ rotation],
+            wrists=[xyz(Point, wrist) for wrist in seen.bearing.wrists @ rotation],
+            floor=float(seen.bearing.floor),
+            has_moved=bool(seen.bearing.has_moved),
         )
         for seen in features.people
     ]
-    return msg.Features(header=source.header, level=source.level, codebook=features.fingerprint, people=people)
+    return msg.Features(
+        header=source.header, level=source.level, codebook=features.fingerprint, people=people, camera=source.camera
+    )
 
 
 def features_of(message: msg.Features, codebook: Codebook) -> Features:
@@ -106,27 +112,40 @@ def features_of(message: msg.Features, codebook: Codebook) -> Features:
             raise GestureSpottingError(f"person {seen.person}'s features do not fit their times or their codebook")
         angles = np.array(seen.angles).reshape(len(times), seen.angle_count)
         codewords = np.array(seen.codewords).reshape(len(times), seen.codeword_count)
-        vectors = np.array([(v.x, v.y, v.z) for v in (seen.position, *seen.arms)]) @ rotation.T
-        return PersonFeatures(seen.person, times, angles, codewords, vectors[0], vectors[1:], seen.facing)
+        vectors = np.array([(v.x, v.y, v.z) for v in (seen.position, *seen.shoulders, *seen.wrists)]) @ rotation.T
+        bearing = Bearing(vectors[0], seen.facing, vectors[1:3], vectors[3:], seen.floor, seen.has_moved)
+        return PersonFeatures(seen.person, times, angles, codewords, bearing)
 
-    return Features(seconds(message.header.stamp), message.codebook, tuple(map(person_of, message.people)))
+    people = tuple(map(person_of, message.people))
+    return Features(seconds(message.header.stamp), message.codebook, people, camera_of(message))
 
 
 def gesture_message(source: msg.Features, gesture: Gesture) -> msg.Gesture:
-    position, direction = np.array([gesture.position, gesture.direction]) @ level_of(source)
+    """An event that the frame `source` decided."""
+    level = level_of(source)
+    position, direction, origin = np.array([gesture.position, gesture.direction, gesture.origin]) @ level
+    places = np.array([gesture.target, gesture.position])
+    if (camera := camera_of(source)) and camera.fixed_frame:
+        header = Header(stamp=source.header.stamp, frame_id=camera.fixed_frame)
+        target, place = places @ camera.matrix[:3, :3].T + camera.matrix[:3, 3]
+    else:
+        header, (target, place) = source.header, places @ level
     return msg.Gesture(
-        header=source.header,
-        person=gesture.person,
-        label=gesture.label,
-        start=stamp(gesture.start),
-        end=stamp(gesture.end),
-        confidence=float(gesture.confidence),
+        **_event_fields(source, gesture),
         position=xyz(Point, position),
         direction=xyz(Vector3, direction),
+        origin=xyz(Point, origin),
+        distance=math.dist(gesture.origin, gesture.target),
+        target=PointStamped(header=header, point=xyz(Point, target)),
+        place=PointStamped(header=header, point=xyz(Point, place)),
     )
 
 
-def activities_message(header: Header, activities: Iterable[Activity]) -> msg.Activities:
+def rejection_message(source: msg.Features, candidate: Gesture) -> msg.Rejection:
+    return msg.Rejection(**_event_fields(source, candidate), rejected=str(candidate.rejected))
+
+
+def activities_message(source: msg.Features, activities: Iterable[Activity]) -> msg.Activities:
     items = [
         msg.Activity(
             person=a.person,
@@ -137,14 +156,25 @@ def activities_message(header: Header, activities: Iterable[Activity]) -> msg.Ac
         )
         for a in activities
     ]
-    return msg.Activities(header=header, activities=items)
+    return msg.Activities(header=source.header, activities=items, people=[seen.person for seen in source.people])
+
+
+def _event_fields(source: msg.Features, gesture: Gesture) -> dict[str, object]:
+    return {
+        "header": source.header,
+        "person": gesture.person,
+        "label": gesture.label,
+        "start": stamp(gesture.start),
+        "end": stamp(gesture.end),
+        "confidence": float(gesture.confidence),
+    }
+
+
+def _camera_message(camera: CameraPose) -> msg.CameraPose:
+    pose = Pose(position=xyz(Point, camera.matrix[:3, 3]), orientation=quaternion(camera.matrix[:3, :3]))
+    return msg.CameraPose(fixed_frame=camera.fixed_frame, pose=pose)
 
 
 @lru_cache(maxsize=1)
 def _counts_of(codebook: Codebook) -> tuple[int, int]:
     return codebook.describe(np.full((1, len(JOINTS), 3), np.nan, np.float32)).shape[1], len(codebook)
-
-
-def _flat(typecode: str, values: ArrayLike) -> array[Any]:
-    """rclpy takes an `array` as it is, but checks any other sequence item by item."""
-    return array(typecode, np.asarray(values, dtype=typecode).tobytes())

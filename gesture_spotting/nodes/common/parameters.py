@@ -1,11 +1,12 @@
 """Described and validated ROS parameters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 
 from gesture_spotting.errors import GestureSpottingError
 
@@ -21,6 +22,7 @@ class Option:
     default: bool | int | float | str | list[str]
     description: str
     live: bool = False  # may change while the node is configured
+    redact: Callable[[str], str] | None = None  # takes secrets out of the value that other nodes can see
 
     def typed(self, name: str, value: Any) -> Any:
         """YAML cannot tell 5 from 5.0, nor camera 0 from "0", and ROS has no empty list."""
@@ -36,6 +38,11 @@ class Option:
         return value
 
 
+def options_of(defaults: object, **descriptions: str) -> dict[str, Option]:
+    """An option for each of these fields of a settings object."""
+    return {name: Option(getattr(defaults, name), description) for name, description in descriptions.items()}
+
+
 def declare(node: Node, options: Mapping[str, Option], *, read_only: bool = False) -> dict[str, Any]:
     """Declare the parameters, and return the values that they start with."""
     values = {}
@@ -47,5 +54,11 @@ def declare(node: Node, options: Mapping[str, Option], *, read_only: bool = Fals
             read_only=read_only,
         )
         default = [""] if option.default == [] else option.default
-        values[name] = option.typed(name, node.declare_parameter(name, default, descriptor).value)
+        if option.redact:
+            # Declaring sends the value to /parameter_events, which bags record, and rclpy has no public preview.
+            given = node._parameter_overrides.get(name, Parameter(name, value=default))
+            values[name] = option.typed(name, given.value)
+            node.declare_parameter(name, option.redact(values[name]), descriptor, ignore_override=True)
+        else:
+            values[name] = option.typed(name, node.declare_parameter(name, default, descriptor).value)
     return values

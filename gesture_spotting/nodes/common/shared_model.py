@@ -1,7 +1,8 @@
-"""The model that the feature and spotter nodes run, and how they change it together.
+"""The model that the feature and spotter nodes run, and how they keep to the same one.
 
-Each node latches the newest change that it knows of, so either one can restart and learn it from the other.
-The file itself travels, as the nodes need not share a disk.
+The spotter node decides, and the feature node follows. Each latches what it runs, so that a spotter node that
+restarts with the same `model` gets back what it had been taught. The file itself travels, as the nodes need not share
+a disk.
 """
 
 import hashlib
@@ -13,55 +14,62 @@ from gesture_spotting_msgs.msg import ModelChange
 
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.model.model import SHIPPED_MODEL
+from gesture_spotting.nodes.common.managed import ManagedNode
 from gesture_spotting.nodes.common.parameters import Option
-from gesture_spotting.nodes.common.stage import Stage
 from gesture_spotting.nodes.common.topics import LATCHED
 from gesture_spotting.spotting import Model
 
-MODEL = Option("", "Path of a model file, the same for the feature and spotter nodes. Empty is the shipped model.")
+MODEL = Option("", "Path of a model file; empty is the shipped model. The feature node follows the spotter node's.")
 
 
 class SharedModel:
-    def __init__(self, node: Stage) -> None:
-        self._node = node
+    """One node's end of the agreement. `model` is the one to run."""
+
+    def __init__(self, node: ManagedNode, *, is_spotter: bool) -> None:
+        self._node, self._is_spotter = node, is_spotter
+
+    @property
+    def name(self) -> str:
+        return str(self._current.name)
 
     def load(self) -> None:
         """Start from the `model` parameter."""
         path = Path(self._node.values["model"] or SHIPPED_MODEL).expanduser()
-        self.model, self.name = Model.load(path), path.name
-        self._origin = hashlib.sha256(path.read_bytes()).hexdigest()
-        self._revision = 0
-        self._change: ModelChange | None = None
+        self.model, data = Model.load(path), array("B", path.read_bytes())
+        self._current = ModelChange(origin=hashlib.sha256(data).hexdigest(), name=path.name, data=data)
 
-    def follow(self, *, any_origin: bool) -> None:
-        """Share changes while the node is active. A spotter started with another model does not want old ones."""
-        node = self._node
-        self._any_origin = any_origin
-        self._publisher = node.create_publisher(ModelChange, "model_change", LATCHED)
-        node.while_active.callback(node.destroy_publisher, self._publisher)
-        node.subscribe(ModelChange, "model_change", self._on_change, LATCHED)
-        if self._change:
-            self._publisher.publish(self._change)
+    def start(self) -> None:
+        """Keep in step with the other node for as long as this one is active."""
+        self._publisher = self._node.advertise(ModelChange, "model_change", LATCHED)
+        self._node.subscribe(ModelChange, "model_change", self._on_change, LATCHED)
+        self._announce()
 
     def change_to(self, path: Path) -> None:
-        model, data = Model.load(path), array("B", path.read_bytes())
-        self._adopt(ModelChange(revision=self._revision + 1, origin=self._origin, name=path.name, data=data), model)
+        model, data, before = Model.load(path), array("B", path.read_bytes()), self._current
+        self._adopt(ModelChange(revision=before.revision + 1, origin=before.origin, name=path.name, data=data), model)
 
     def details(self) -> dict[str, object]:
         return {"model": self.name, "codebook": self.model.codebook.fingerprint}
 
     def _on_change(self, change: ModelChange) -> None:
-        is_new, self._revision = change.revision > self._revision, max(change.revision, self._revision)
-        if is_new and (self._any_origin or change.origin == self._origin):
+        if change.from_spotter == self._is_spotter:
+            return
+        is_related = change.origin == self._current.origin
+        if change.revision > self._current.revision if is_related else change.from_spotter:
             try:
                 self._adopt(change, _model_in(change))
             except GestureSpottingError as error:
                 self._node.get_logger().error(f"keeping {self.name}: {error}")
 
     def _adopt(self, change: ModelChange, model: Model) -> None:
-        self.model, self.name, self._change, self._revision = model, change.name, change, change.revision
-        self._publisher.publish(change)
+        self.model, self._current = model, change
+        self._announce()
         self._node.get_logger().info(f"now running {change.name}")
+
+    def _announce(self) -> None:
+        self._current.from_spotter = self._is_spotter
+        if self._is_spotter or self._current.revision:
+            self._publisher.publish(self._current)
 
 
 def _model_in(change: ModelChange) -> Model:

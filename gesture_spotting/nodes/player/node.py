@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -16,12 +17,14 @@ from std_msgs.msg import Header
 
 from gesture_spotting.body import Frame
 from gesture_spotting.errors import GestureSpottingError
-from gesture_spotting.geometry.camera import LEVEL_FROM_OPTICAL, Intrinsics
+from gesture_spotting.geometry.camera import LEVEL_FROM_OPTICAL
 from gesture_spotting.io.imaging.stamped import StampedImage
 from gesture_spotting.io.sources import read_source
-from gesture_spotting.nodes.common.convert import bodies_message, camera_info_message, image_message, quaternion, stamp
+from gesture_spotting.nodes.common.convert import bodies_message, quaternion, stamp
+from gesture_spotting.nodes.common.images import camera_info_message, image_message
 from gesture_spotting.nodes.common.parameters import Option, declare
 from gesture_spotting.nodes.common.topics import NEWEST, OPTICAL_FRAME, STREAM
+from gesture_spotting.nodes.common.transforms import transform_message_type
 
 DISCOVERY_TIME = 1.0  # seconds for publishers to match the subscribers that the graph shows
 TIMEOUT = 60.0  # seconds that lossless play waits for the nodes
@@ -33,6 +36,8 @@ class Player(Node):
     OPTIONS: ClassVar[Mapping[str, Option]] = {
         "source": Option("", "A video or bag, played to `image`, or a pose recording or bag of poses, to `bodies`."),
         "topic": Option("", "Which of a bag's topics, if it has several."),
+        "depth_topic": Option("", "A bag's aligned depth images, played to `depth`."),
+        "fixed_frame": Option("", "A frame of the bag's transforms. The camera's pose in it is played to /tf."),
         "speed": Option(1.0, "Times real time. 0 is as fast as possible."),
         "lossless": Option(False, "Wait for the nodes before the first frame, and after each."),
         "loop": Option(False, "Start again at the end, which sends time backwards."),
@@ -46,7 +51,7 @@ class Player(Node):
         if not self._values["source"] or not self._values["speed"] >= 0:
             raise GestureSpottingError("give a source, and a speed of 0 or more: player --ros-args -p source:=FILE")
         self._outputs: dict[str, Any] = {}
-        self._lens: Intrinsics | None = None
+        self._extras: tuple[object, ...] = (None, False, False)
         self._level = quaternion(LEVEL_FROM_OPTICAL)
         self._header = Header()
         self._done, self._stopping = threading.Event(), threading.Event()
@@ -77,7 +82,8 @@ class Player(Node):
 
     def _play_all(self) -> None:
         source = Path(self._values["source"]).expanduser()
-        while self._play(read_source(source, self._values["topic"] or None)) and self._values["loop"]:
+        choices = {name: self._values[name] or None for name in ("topic",)}
+        while self._play(read_source(source, **choices)) and self._values["loop"]:
             pass
         for output in self._outputs.values():
             output.wait_for_all_acked(Duration(seconds=1))
@@ -97,6 +103,10 @@ class Player(Node):
 
     def _connect(self, images: bool) -> None:
         kinds = {"image": Image, "camera_info": CameraInfo} if images else {"bodies": Bodies}
+        if images and self._values["depth_topic"]:
+            kinds["depth"] = Image
+        if images and self._values["fixed_frame"]:
+            kinds["/tf"] = transform_message_type()
         self._outputs |= {topic: self.create_publisher(kind, topic, STREAM) for topic, kind in kinds.items()}
         deadline = time.monotonic() + TIMEOUT
         while self._values["lossless"] and (unheard := self._without_node(images)) and not self._stopping.wait(0.05):
@@ -106,9 +116,13 @@ class Player(Node):
 
     def _without_node(self, images: bool) -> list[str]:
         """The topics to which no stage of the pipeline listens yet. A stage subscribes only while it is active."""
-        stages = {info.node_name for info in self.get_publishers_info_by_topic(self.resolve_topic_name("frame_done"))}
-        topics = map(self.resolve_topic_name, ("image", "bodies", "features") if images else ("bodies", "features"))
-        return [t for t in topics if not any(i.node_name in stages for i in self.get_subscriptions_info_by_topic(t))]
+        chain = map(self.resolve_topic_name, ("image", "bodies", "features", "gestures")[not images :])
+
+        def is_staged(source: str, result: str) -> bool:
+            listeners = {info.node_name for info in self.get_subscriptions_info_by_topic(source)}
+            return any(info.node_name in listeners for info in self.get_publishers_info_by_topic(result))
+
+        return [source for source, result in pairwise(chain) if not is_staged(source, result)]
 
     def _publish(self, item: StampedImage | Frame) -> None:
         self._header = header = Header(stamp=stamp(item.time), frame_id=self._values["frame_id"])
@@ -119,19 +133,21 @@ class Player(Node):
         else:
             try:
                 message = image_message(header, item.image())
+                self._publish_extras(header, item)
             except GestureSpottingError as error:
                 self.get_logger().warning(f"dropped an image: {error}", throttle_duration_sec=10.0)
                 return
-            self._publish_lens(header, item.lens)
             self._outputs["image"].publish(message)
         if self._values["lossless"]:
             if not (self._stopping.is_set() or self._done.wait(TIMEOUT)):
                 raise GestureSpottingError(f"the nodes never finished the frame at {item.time:.2f} s: see /diagnostics")
             self._done.clear()
 
-    def _publish_lens(self, header: Header, lens: Intrinsics | None) -> None:
-        if lens:
-            self._outputs["camera_info"].publish(camera_info_message(header, lens))
-        if lens != self._lens and self._values["lossless"]:
-            self._stopping.wait(0.2)  # or the image might overtake its calibration
-        self._lens = lens
+    def _publish_extras(self, header: Header, item: StampedImage) -> None:
+        """What the camera node must have before the image."""
+        if item.lens:
+            self._outputs["camera_info"].publish(camera_info_message(header, item.lens))
+        extras = (item.lens, False, False)
+        if extras != self._extras and self._values["lossless"]:
+            self._stopping.wait(0.2)  # the node does not wait for what it has not had before
+        self._extras = extras

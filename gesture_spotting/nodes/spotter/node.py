@@ -3,15 +3,16 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, override
 
-from gesture_spotting_msgs.msg import Activities, Features, Gesture
+from gesture_spotting_msgs.msg import Activities, Features, Gesture, Rejection
 from std_msgs.msg import String
 
-from gesture_spotting.nodes.common.convert import activities_message, features_of, gesture_message
+from gesture_spotting.nodes.common.convert import activities_message, features_of, gesture_message, rejection_message
+from gesture_spotting.nodes.common.managed import AUTOSTART
 from gesture_spotting.nodes.common.parameters import Option, Values
 from gesture_spotting.nodes.common.shared_model import MODEL, SharedModel
-from gesture_spotting.nodes.common.stage import AUTOSTART, Stage
+from gesture_spotting.nodes.common.stage import Stage
 from gesture_spotting.nodes.common.topics import STREAM
 from gesture_spotting.nodes.spotter.model_services import MODEL_FOLDER, ModelServices
 from gesture_spotting.spotting import GestureDecoder, SpotterSettings
@@ -38,10 +39,12 @@ class SpotterNode(Stage):
         super().__init__("spotter_node", Gesture, "gestures", **options)
         self._labels = self.create_publisher(String, "gesture_label", STREAM)
         self._activities = self.create_publisher(Activities, "activities", STREAM)
+        self._rejections = self.create_publisher(Rejection, "rejections", STREAM)
         self._settings = _DEFAULT
-        self._shared = SharedModel(self)
-        ModelServices(self, self._shared)
+        self._shared = SharedModel(self, is_spotter=True)
+        self._model_services = ModelServices(self, self._shared)
 
+    @override
     def apply_parameters(self, values: Values) -> None:
         settings = SpotterSettings(
             min_confidence=values["min_confidence"],
@@ -54,27 +57,36 @@ class SpotterNode(Stage):
             replace(settings, disabled=newly_disabled).check_against(self._shared.model)
         self._settings = settings
 
+    @override
     def load(self) -> None:
         self._shared.load()
         self._settings.check_against(self._shared.model)
 
+    @override
     def start(self) -> None:
         self._decoder = GestureDecoder(self._shared.model)
-        self._shared.follow(any_origin=False)
+        self._shared.start()
+        self._model_services.start()
         self.subscribe(Features, "features", self.receive)
 
+    @override
     def process(self, message: Features) -> None:
         decoder = self._decoder_for(message.codebook)
         for gesture in decoder.update(features_of(message, decoder.model.codebook)):
             self.output.publish(gesture_message(message, gesture))
             self._labels.publish(String(data=gesture.label))
-        self._activities.publish(activities_message(message.header, decoder.activities()))
+            self._model_services.note(gesture)
+        for candidate in decoder.rejections():
+            self._rejections.publish(rejection_message(message, candidate))
+        self._activities.publish(activities_message(message, decoder.activities()))
         self.published(message.header, len(message.people))
         self.done_with(message.header)
 
+    @override
     def explain_silence(self) -> str:
         return self.silence_on("features", "the feature node")
 
+    @override
     def details(self) -> dict[str, object]:
         enabled = [name for name in self._shared.model.gestures if name not in self._settings.disabled]
         return super().details() | self._shared.details() | {"gestures": ", ".join(enabled)}

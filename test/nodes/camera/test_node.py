@@ -1,5 +1,6 @@
 import itertools
 import shutil
+import socket
 import time
 from array import array
 
@@ -8,6 +9,8 @@ import numpy as np
 import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
 from gesture_spotting_msgs.msg import Bodies, Gesture
+from rcl_interfaces.msg import ParameterEvent
+from rcl_interfaces.srv import GetParameters
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
@@ -15,7 +18,7 @@ from gesture_spotting.body import SHOULDERS, WRISTS
 from gesture_spotting.io.imaging.images import ImageDecoder
 from gesture_spotting.io.imaging.video import read_video
 from gesture_spotting.io.messages import frame_of, seconds
-from gesture_spotting.nodes.common.convert import camera_info_message, image_message
+from gesture_spotting.nodes.common.images import camera_info_message, image_message
 from gesture_spotting.pose import Intrinsics
 
 BLANK = np.full((48, 64, 3), 128, np.uint8)
@@ -86,6 +89,21 @@ def test_it_follows_the_camera_through_changes_of_reliability_and_type(bench):
         assert bench.until(lambda name=name: heard and heard[-1].header.frame_id == name)
         bench.probe.destroy_timer(timer)
         bench.probe.destroy_publisher(publisher)
+
+
+def test_a_driver_that_advertises_raw_images_but_sends_only_jpeg_is_followed(bench):
+    """As usb_cam does in its MJPEG mode, with the padding that it leaves after the picture."""
+    bench.node("camera")
+    heard, padded = bench.listen(Bodies, "bodies"), jpeg(BLANK)
+    padded.data.frombytes(bytes(5000))
+    images, compressed = (
+        bench.publisher(Image, "image"),
+        bench.probe.create_publisher(CompressedImage, "image/compressed", 5),
+    )
+    film(bench, compressed, padded)
+    bench.until(lambda: heard)
+    film(bench, images, raw(BLANK, "bgr8"))
+    bench.until(lambda: not compressed.get_subscription_count())
 
 
 def test_the_image_topic_itself_may_be_compressed(bench, look, pointing):
@@ -201,7 +219,7 @@ def test_the_annotated_image_shows_skeleton_and_gesture(bench, look, pointing):
     assert 200 < plain < (ImageDecoder()(annotated[-1]) != pointing).any(axis=2).sum() - 1000
 
 
-def test_a_device_may_be_absent_unplugged_and_return(bench, blank_video, tmp_path):
+def test_a_device_may_be_absent_unplugged_and_return(bench, blank_video, tmp_path, capfd):
     bench.node("camera", device=str(device := tmp_path / "device.avi"), frame_id="eye")
     heard = bench.listen(Bodies, "bodies")
     for _ in range(2):
@@ -211,6 +229,20 @@ def test_a_device_may_be_absent_unplugged_and_return(bench, blank_video, tmp_pat
         assert bench.until(lambda: heard)[0].header.frame_id == "eye"
         assert seconds(heard[0].header.stamp) == pytest.approx(time.time(), abs=30)
         device.unlink()
+    assert "device.avi gives 64x48" in capfd.readouterr().err
+
+
+def test_a_streams_password_reaches_no_log_status_or_parameter(bench):
+    events = bench.listen(ParameterEvent, "/parameter_events")
+    with socket.socket() as unserved:
+        unserved.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unserved.getsockname()[1]}/live"
+        process = bench.process("camera_node", device=f"rtsp://admin:hunter2@{address}")
+        status = bench.status("camera_node", "gives no images")
+    (shown,) = bench.call(GetParameters, "camera_node/get_parameters", names=["device"]).values
+    assert address in status["message"]
+    assert shown.string_value.endswith(address)
+    assert "hunter2" not in f"{status} {shown} {events} {process.output()}"
 
 
 def test_two_pipelines_run_side_by_side(bench, perform):

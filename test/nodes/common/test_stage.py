@@ -9,10 +9,12 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from gesture_spotting_msgs.msg import Bodies, Features, Gesture
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
-from visualization_msgs.msg import Marker, MarkerArray
 
+from gesture_spotting.model.model import SHIPPED_MODEL
 from gesture_spotting.nodes.camera.node import CameraNode
+from gesture_spotting.nodes.commander.node import CommanderNode
 from gesture_spotting.nodes.feature.node import FeatureNode
+from gesture_spotting.nodes.launching.plan import REPLAY_ARGUMENTS, SPOTTING_ARGUMENTS
 from gesture_spotting.nodes.player.node import Player
 from gesture_spotting.nodes.spotter.node import SpotterNode
 
@@ -25,16 +27,31 @@ def change(bench, node, *labels):
 
 
 def test_a_manager_can_take_a_node_through_its_life_twice(bench, perform, other_model):
-    feature = bench.node("feature", autostart=False)
-    bench.node("spotter")
+    bench.node("feature")
+    spotter = bench.node("spotter", autostart=False)
     gestures = bench.listen(Gesture, "gestures")
-    assert bench.call(GetState, "feature_node/get_state").current_state.label == "unconfigured"
-    for model, count in ((str(other_model), 0), ("", 1)):
-        assert bench.set(feature, model=model).successful
-        assert change(bench, "feature_node", "configure", "activate")
+    assert bench.call(GetState, "spotter_node/get_state").current_state.label == "unconfigured"
+    for model, count in ((other_model, 0), (SHIPPED_MODEL, 1)):
+        assert bench.set(spotter, model=str(model)).successful
+        assert change(bench, "spotter_node", "configure", "activate")
+        bench.status("feature_node", model=model.name)
         bench.play(perform("wave"))
         assert len(gestures) == count
-        assert change(bench, "feature_node", "deactivate", "cleanup")
+        assert change(bench, "spotter_node", "deactivate", "cleanup")
+
+
+def test_a_transition_that_the_state_does_not_allow_fails_and_leaves_the_node_running(bench, perform):
+    bench.node("feature")
+    bench.node("spotter")
+    gestures = bench.listen(Gesture, "gestures")
+    by_id = [
+        Transition(id=number) for number in (Transition.TRANSITION_ACTIVATE, Transition.TRANSITION_CLEANUP, 0, 255)
+    ]
+    for transition in (*by_id, Transition(label="activate"), Transition(label="nonsense")):
+        assert not bench.call(ChangeState, "feature_node/change_state", transition=transition).success
+    assert bench.call(GetState, "feature_node/get_state").current_state.label == "active"
+    bench.play(perform("wave"))
+    assert [gesture.label for gesture in gestures] == ["wave"]
 
 
 def test_inactive_nodes_sleep_and_publish_nothing_until_activated(bench, perform):
@@ -73,20 +90,6 @@ def test_diagnostics_name_the_stage_that_has_gone_quiet(bench, perform):
     assert 0 < float(status["output rate (Hz)"]) < 40
 
 
-def test_markers_are_made_only_for_a_subscriber(bench, perform):
-    bench.node("feature")
-    bench.node("spotter")
-    bench.wait(1.1)
-    assert bench.probe.count_subscribers(f"{bench.namespace}/gestures") == 0
-    markers = bench.listen(MarkerArray, "markers")
-    bench.until(lambda: bench.probe.count_subscribers(f"{bench.namespace}/gestures"))
-    bench.play(perform("wave"))
-    assert {m.text for array in markers for m in array.markers if m.type == Marker.TEXT_VIEW_FACING} == {"7", "7 wave"}
-    _, skeleton, caption = markers[0].markers
-    assert skeleton.header.frame_id == "lens"
-    assert all(2.5 < point.z < 3.5 and point.y > caption.pose.position.y for point in skeleton.points)
-
-
 @pytest.mark.parametrize(("number", "active"), [(signal.SIGINT, True), (signal.SIGTERM, False)])
 def test_a_signal_ends_the_nodes_cleanly(bench, number, active):
     process = bench.process("all_nodes", autostart=active)
@@ -118,9 +121,10 @@ def test_a_node_that_cannot_start_says_why_in_one_line(bench, executable, parame
 
 def test_the_parameter_file_and_the_docs_hold_every_parameter_and_its_default():
     config = yaml.safe_load((ROOT / "config" / "spotting.yaml").read_text())
-    for name, kind in STAGES.items():
+    for name, kind in (STAGES | {"commander_node": CommanderNode}).items():
         written = config[f"/**/{name}"]["ros__parameters"]
         typed = {key: kind.OPTIONS[key].typed(key, value) for key, value in written.items()}
         assert typed == {key: option.default for key, option in kind.OPTIONS.items()}
     documented = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "ros-interfaces.md").read_text()))
-    assert {name for kind in (*STAGES.values(), Player) for name in kind.OPTIONS} <= documented
+    assert {name for kind in (*STAGES.values(), CommanderNode, Player) for name in kind.OPTIONS} <= documented
+    assert {*SPOTTING_ARGUMENTS, *REPLAY_ARGUMENTS} <= documented

@@ -1,9 +1,10 @@
 import shutil
 import signal
 
+import psutil
 import pytest
 from gesture_spotting_msgs.msg import Gesture
-from gesture_spotting_msgs.srv import LoadModel, Teach
+from gesture_spotting_msgs.srv import Ignore, LoadModel, Teach
 
 from gesture_spotting import Model
 from gesture_spotting.body import Frame
@@ -37,9 +38,8 @@ def labels(bench, perform):
 
 
 def start_teaching(bench, **request):
-    before = bench.probe.count_subscribers(f"{bench.namespace}/bodies")
     answer = bench.ask(Teach, "teach", **request)
-    bench.until(lambda: bench.probe.count_subscribers(f"{bench.namespace}/bodies") > before)
+    bench.until(lambda: "being taught" in bench.call(LoadModel, "load_model", name="").message)
     return answer
 
 
@@ -52,7 +52,6 @@ def test_a_gesture_taught_to_the_running_nodes_arrives_on_the_topic(bench, folde
 
     examples = perform("clap", "clap", "clap")
     answer = start_teaching(bench, label="clap", duration=examples[-1].time - 0.1)
-    bench.wait(0.5)
     bench.play(examples)
     assert "being taught" in bench.call(LoadModel, "load_model", name="shipped").message
     assert labels("wave") == ["wave"]  # frames flow while it learns
@@ -84,6 +83,40 @@ def test_a_restarted_node_learns_the_running_model_from_the_other(bench, nodes, 
     assert labels("clap") == ["clap"]
 
 
+@pytest.mark.parametrize(("stage", "model"), [("feature", "default.npz"), ("spotter", "clapping.npz")])
+def test_when_one_node_restarts_with_another_model_both_run_the_spotters(
+    bench, nodes, labels, other_model, stage, model
+):
+    bench.remove(nodes[stage])
+    bench.node(stage, model=str(other_model))
+    assert (
+        bench.status("feature_node", model=model)["codebook"] == bench.status("spotter_node", model=model)["codebook"]
+    )
+    gesture = "clap" if stage == "spotter" else "wave"
+    assert labels(gesture) == [gesture]
+
+
+def test_a_killed_node_leaves_no_worker_behind(bench, folder, perform):
+    spotter = bench.process("spotter_node", model_folder=str(folder))
+    bench.node("feature")
+    bench.status("spotter_node")
+    examples = perform("clap", "clap")
+    start_teaching(bench, label="clap", duration=examples[-1].time - 0.5)
+    bench.play(examples)
+    bench.until(lambda: any("spawn_main" in " ".join(c.cmdline()) for c in psutil.Process(spotter.pid).children()))
+    bench.wait(1.0)
+    children = psutil.Process(spotter.pid).children(recursive=True)
+    spotter.kill()
+    bench.until(lambda: all(not child.is_running() or child.status() == "zombie" for child in children), timeout=20)
+
+
+def test_ignore_needs_an_event(bench, nodes, labels):
+    assert bench.call(Ignore, "ignore").message == "there has been no event to ignore"
+    assert labels("wave") == ["wave"]
+    assert "no 'stop' event" in bench.call(Ignore, "ignore", label="stop").message
+    assert "no event of person 3" in bench.call(Ignore, "ignore", person=3).message
+
+
 def test_only_whole_models_inside_the_folder_are_touched(bench, nodes, folder, labels, other_model):
     (folder / "link.npz").symlink_to(other_model)
     (folder / "cut.npz").write_bytes(other_model.read_bytes()[:1000])
@@ -105,7 +138,7 @@ def test_a_failed_lesson_leaves_the_old_model_running_and_its_file_whole(
 ):
     before = {path: path.read_bytes() for path in folder.iterdir()}
     bodies = () if fault == "nobody" else perform("wave")[0].bodies
-    times = [1.0, 0.0] if fault == "jump" else [tick / 15 for tick in range(50)]
+    times = [1.0, 0.0, 0.1] if fault == "jump" else [tick / 15 for tick in range(50)]
     answer = start_teaching(bench, label="x", duration=3.0, save_as="shipped", person=3 if fault == "stranger" else -1)
     bench.play([Frame(time, bodies) for time in times])
     bench.until(answer.done)

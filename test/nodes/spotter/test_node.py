@@ -4,12 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
-from gesture_spotting_msgs.msg import Activities, Bodies, Features, Gesture, PersonFeatures
+from gesture_spotting_msgs.msg import Activities, Bodies, Features, Gesture, PersonFeatures, Rejection
 from std_msgs.msg import String
 
 from gesture_spotting import Model
-from gesture_spotting.body import Frame
+from gesture_spotting.body import CameraPose, Frame
+from gesture_spotting.features import FeatureExtractor
 from gesture_spotting.io.messages import seconds
+from gesture_spotting.nodes.common.convert import features_message
 from gesture_spotting.synthesis import perform_together
 
 
@@ -100,14 +102,57 @@ def test_malformed_poses_and_features_stop_nothing(bench, gestures, perform):
     assert [bench.status(node)["frames dropped as unusable"] for node in ("feature_node", "spotter_node")] == ["2", "2"]
 
 
-def test_codewords_from_another_codebook_are_refused_aloud(bench, perform, other_model, capfd):
-    bench.node("feature", model=str(other_model))
+def test_codewords_from_another_codebook_are_refused_as_an_error(bench, spotter):
+    features = bench.publisher(Features, "features")
+    bench.probe.create_timer(0.1, lambda: features.publish(Features(codebook="other")))
+    assert bench.status("spotter_node", "the same model")["level"] == DiagnosticStatus.ERROR
+
+
+def test_a_nan_codeword_costs_one_tick(bench, perform):
     bench.node("spotter")
-    gestures = bench.listen(Gesture, "gestures")
+    gestures, features = bench.listen(Gesture, "gestures"), bench.publisher(Features, "features")
+    extractor = FeatureExtractor(Model.default().codebook)
+    for number, frame in enumerate(perform("wave")):
+        message = features_message(bench.bodies(frame), extractor.update(frame))
+        if number in (5, 30):
+            message.people[0].codewords[0] = np.nan if number == 5 else np.inf
+        bench.send(features, message)
+    assert [gesture.label for gesture in bench.until(lambda: gestures)] == ["wave"]
+
+
+@pytest.mark.parametrize("spoil", [lambda time: time - 0.077, lambda time: time - 1 / 15, lambda _: 0.0])
+def test_one_bad_stamp_is_dropped_and_counted_and_repeats_no_event(bench, gestures, perform, spoil):
+    frames = [replace(frame, time=frame.time + 100) for frame in perform("point_left", hold=3.0)]
+    frames[55] = replace(frames[55], time=spoil(frames[55].time) - 1e-9)
+    bench.play(frames)
+    assert [gesture.label for gesture in gestures] == ["point_left"]
+    assert bench.status("feature_node")["frames dropped for their stamps"] == "1"
+
+
+@pytest.mark.parametrize(("setting", "reason"), [({"max_range": 2}, "range"), ({"disabled": ["wave"]}, "disabled")])
+def test_a_candidate_that_is_turned_down_comes_with_its_reason(bench, spotter, gestures, perform, setting, reason):
+    rejections = bench.listen(Rejection, "rejections")
+    assert bench.set(spotter, **setting).successful
     bench.play(perform("wave"))
+    assert (7, "wave", reason) in {(r.person, r.label, r.rejected) for r in rejections}
     assert not gestures
-    assert "give the feature and spotter nodes the same model" in capfd.readouterr().err
-    assert int(bench.status("spotter_node")["frames dropped as unusable"]) > 30
+
+
+def test_a_place_is_in_the_fixed_frame_if_that_is_named(bench, gestures, perform):
+    turned = np.array([[0, -1, 0, 10], [1, 0, 0, 20], [0, 0, 1, 1], [0, 0, 0, 1.0]])
+    for offset, name in ((0, "map"), (100, "")):
+        bench.play([replace(frame, camera=CameraPose(turned, name)) for frame in perform("wave")], offset)
+    named, unnamed = gestures
+    assert (named.place.header.frame_id, named.header.frame_id) == ("map", "lens")
+    assert (named.place.point.x, named.place.point.y) == pytest.approx((9.5, 23), abs=0.2)
+    assert (unnamed.place.header, unnamed.place.point) == (unnamed.header, unnamed.position)
+    assert np.isnan([named.target.point.x, named.origin.x, named.distance]).all()
+
+
+def test_a_figure_that_has_never_moved_gives_no_command(bench, gestures, perform):
+    frames = perform("point_left")
+    bench.play([replace(frame, bodies=(replace(frame.bodies[0], has_moved=False),)) for frame in frames])
+    assert not gestures
 
 
 @pytest.mark.parametrize(

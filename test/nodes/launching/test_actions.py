@@ -14,7 +14,7 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, Image
 
 from gesture_spotting.io.recordings import write_recording
-from gesture_spotting.nodes.common.convert import image_message
+from gesture_spotting.nodes.common.images import image_message
 
 # Not importorskip: importing launch stops every later logger from propagating.
 pytestmark = pytest.mark.skipif(not (find_spec("launch_ros") and shutil.which("ros2")), reason="needs `ros2 launch`")
@@ -69,3 +69,44 @@ def test_a_robot_can_run_only_the_camera_node_on_its_own_device(bench, blank_vid
     process = launch(bench, "spotting", "nodes:=camera", f"device:={blank_video}")
     assert bench.until(lambda: bodies)[0].header.frame_id == "camera_optical_frame"
     assert process.output().count("process started") == 1
+
+
+def test_arguments_win_over_a_parameter_file_with_both_kinds_of_block(bench, blank_video, tmp_path):
+    blocks = ("/**:\n  ros__parameters: {rate: 9.0}", "/**/camera_node:\n  ros__parameters: {device: absent}")
+    (params := tmp_path / "mine.yaml").write_text("\n".join(blocks))
+    launch(bench, "spotting", "nodes:=camera", f"params_file:={params}", f"device:={blank_video}")
+    assert parameter(bench, "camera_node", "device").string_value == str(blank_video)
+    assert parameter(bench, "camera_node", "rate").double_value == 9
+
+
+PARENT = """
+from launch import LaunchDescription
+from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, LogInfo
+from launch.substitutions import LaunchConfiguration, PathJoinSubstitution
+from launch_ros.actions import PushRosNamespace
+from launch_ros.substitutions import FindPackageShare
+
+def generate_launch_description():
+    ours = PathJoinSubstitution([FindPackageShare("gesture_spotting"), "launch", "spotting.launch.py"])
+    return LaunchDescription([
+        DeclareLaunchArgument("params_file", default_value="nav2_params.yaml"),
+        DeclareLaunchArgument("model"),
+        PushRosNamespace(LaunchConfiguration("namespace")),
+        IncludeLaunchDescription(ours, launch_arguments=[("nodes", "feature,spotter")]),
+        DeclareLaunchArgument("device", default_value="/dev/lidar"),
+        LogInfo(msg=["the parent has ", LaunchConfiguration("model"), " and ", LaunchConfiguration("device")]),
+    ])
+"""
+
+
+def test_a_parent_with_arguments_of_the_same_names_includes_ours_and_gets_gestures(bench, perform, tmp_path):
+    (parent := tmp_path / "robot.launch.py").write_text(PARENT)
+    gestures = bench.listen(Gesture, "gestures")
+    arguments = (f"namespace:={bench.namespace}", "model:=robot.urdf", "use_sim_time:=true")
+    process = bench.run("ros2", "launch", parent, *arguments)
+    for node in ("feature_node", "spotter_node"):
+        bench.status(node, subscribers="1")
+    bench.play(perform("wave"))
+    assert [gesture.label for gesture in gestures] == ["wave"]
+    assert parameter(bench, "spotter_node", "use_sim_time").bool_value
+    assert "the parent has robot.urdf and /dev/lidar" in process.output()

@@ -1,0 +1,1 @@
+"""The node that drives a robot by gestures."""
