@@ -44,7 +44,7 @@ def read_bag(path: Path, topic: str | None = None) -> Iterator[StampedImage | Fr
             remaining -= 1
             message: Any = bag.deserialize(data, connection.msgtype)
             if connection.msgtype == CAMERA_INFO_TYPE:
-                lens = Intrinsics.from_camera_info(message.width, message.height, message.k if bag.is2 else message.K)
+                lens = Intrinsics.from_camera_info(message, connection.topic)
             elif connection.msgtype == BODIES_TYPE:
                 yield frame_of(message)
             else:

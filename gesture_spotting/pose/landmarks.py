@@ -1,16 +1,18 @@
 """One person's pose in one image: BlazePose's 33 landmarks."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
-from gesture_spotting.body import Floats
-from gesture_spotting.geometry.camera import Image, Intrinsics
+from gesture_spotting.body import Bools, Floats
+from gesture_spotting.pose.view import View
 
 LANDMARK_COUNT = 33
 NOSE = 0
+EARS = [7, 8]
 # Each part's left and right landmark.
 PARTS = {
     name: [left, left + 1]
@@ -56,18 +58,29 @@ class Landmarks:
     def _bounds(self) -> list[tuple[float, float]]:
         return [(min(values), max(values)) for values in self.pixels.T.tolist()]
 
-    def covers(self, points: Floats) -> float:
-        """The share of these pixels (n, 2) that lie in the person's box."""
-        rows, columns = self.box(0.1)
-        return float(((points > [columns.start, rows.start]) & (points < [columns.stop, rows.stop])).all(axis=1).mean())
+    def contains(self, pixels: Floats, margin: float = 0.1) -> Bools:
+        """Which of these pixels (n, 2) lie in the person's box."""
+        rows, columns = self.box(margin)
+        return np.asarray(((pixels > [columns.start, rows.start]) & (pixels < [columns.stop, rows.stop])).all(axis=1))
 
     def is_lifted(self, side: int) -> bool:
         """Whether this hand (0 is the left) is held up or out, rather than hanging."""
         shoulder, elbow, wrist = (self.world[PARTS[part][side]] for part in ("shoulder", "elbow", "wrist"))
         forearm, arm = wrist - elbow, wrist - shoulder
-        return bool(forearm[1] < 0.5 * np.linalg.norm(forearm) or arm[1] < 0.7 * np.linalg.norm(arm))
+        return bool(forearm[1] < 0.5 * math.hypot(*forearm) or arm[1] < 0.7 * math.hypot(*arm))
+
+
+def samples_between(upper: list[int], lower: list[int], along: Floats, across: Floats) -> Floats:
+    """Weights (n, 33) that mix landmarks into a grid, `along` from one pair to the other, and `across` each."""
+    weights = np.zeros((len(along) * len(across), LANDMARK_COUNT))
+    weights[:, upper + lower] = np.kron(np.c_[1 - along, along], np.c_[1 - across, across])
+    return weights
 
 
 class Backend(Protocol):
-    def estimate(self, time: float, image: Image, lens: Intrinsics) -> list[Landmarks]:
-        """Everybody in an upright image, in any order. Times only increase."""
+    @property
+    def quarters(self) -> int | None:
+        """The clockwise quarter turns by which people appear turned, if nobody has been seen upright."""
+
+    def estimate(self, view: View) -> list[Landmarks]:
+        """Everybody in an image, in any order."""

@@ -4,9 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gesture_spotting.pose import Intrinsics
 from gesture_spotting.pose.landmarks import LANDMARK_COUNT, PARTS, Landmarks
 from gesture_spotting.pose.tracking.people import People
 from gesture_spotting.pose.tracking.swaps import ARMS, LEGS, swapped
+from gesture_spotting.pose.view import View
 
 IMAGE = np.zeros((480, 640, 3), np.uint8)
 HEIGHTS = {"shoulder": -0.5, "elbow": -0.25, "knee": 0.4, "ankle": 0.8, "heel": 0.85, "toe": 0.85}
@@ -22,9 +24,13 @@ def figure(turn=0.0):
     return Landmarks(world[:, :2] * 100 + [320, 240], world, np.ones(LANDMARK_COUNT))
 
 
+def view(time, clothes=0):
+    return View(time, IMAGE + np.uint8(clothes), Intrinsics.assumed(640, 480, 60))
+
+
 def follow(poses):
     people = People(itertools.count())
-    return [people.update(index / 15, IMAGE, [each])[0].pose.world for index, each in enumerate(poses)]
+    return [people.update(view(index / 15), [each])[0].pose.world for index, each in enumerate(poses)]
 
 
 @pytest.mark.parametrize(
@@ -46,10 +52,12 @@ def test_turning_round_quickly_is_no_swap():
     assert np.array(follow(turning)) == pytest.approx(np.array([each.world for each in turning]))
 
 
-@pytest.mark.parametrize(("metres", "clothes", "number"), [(1.2, 0, 0), (-1.2, 5, 0), (1.2, 40, 1), (2.5, 0, 1)])
+@pytest.mark.parametrize(
+    ("metres", "clothes", "number"), [(1.2, 0, 0), (-1.2, 5, 0), (1.2, 40, 1), (2.5, 0, 0), (2.5, 40, 1)]
+)
 def test_an_id_outlasts_a_jolt_but_does_not_pass_to_somebody_else(metres, clothes, number):
     people = People(itertools.count())
     for tick in range(5):
-        people.update(tick / 15, IMAGE, [figure()])
+        people.update(view(tick / 15), [figure()])
     moved = replace(figure(), pixels=figure().pixels + np.array([100 * metres, 0]))
-    assert [person.id for person in people.update(5 / 15, IMAGE + clothes, [moved])] == [number]
+    assert [person.id for person in people.update(view(5 / 15, clothes), [moved])] == [number]

@@ -48,9 +48,29 @@ def test_repeated_and_missing_stamps_are_skipped():
     assert [bool(tracker.update(time, BLANK)) for time in (0, 0, np.nan, np.inf, 0.1)] == [1, 0, 0, 0, 1]
 
 
-def test_time_going_backwards_makes_a_new_person(scene):
+@pytest.mark.parametrize("stamp", [5.09, 5.1, 0.0, 1e9, np.nan])
+def test_one_bad_stamp_is_dropped_and_counted(scene, stamp):
     tracker = PoseTracker()
-    assert ids(tracker.update(time, scene(100)) for time in (5.0, 5.1, 0.0, 0.1)) == [[0], [0], [1], [1]]
+    frames = [tracker.update(time, scene(100)) for time in (5.0, 5.1, stamp, 5.2)]
+    assert frames.pop(2) is None
+    assert (ids(frames), tracker.stamps.dropped) == ([[0]] * 3, 1)
+
+
+@pytest.mark.parametrize("restart", [0.0, 1.8e9])
+def test_a_person_keeps_their_id_when_the_clock_jumps(scene, restart):
+    tracker = PoseTracker()
+    frames = [tracker.update(time, scene(100)) for time in (5.0, 5.1, restart, restart + 0.1, restart + 0.2)]
+    assert frames.pop(2) is None
+    assert ids(frames) == [[0]] * 4
+    assert frames[-1].time == restart + 0.2
+
+
+def test_ids_from_stamps_repeat_in_a_replay_and_differ_after_a_restart(scene):
+    first, replayed, restarted = (
+        ids([PoseTracker(ids_from_stamps=True).update(1.8e9 + later, scene(20, 400))])[0] for later in (0, 0, 1)
+    )
+    assert first == replayed
+    assert first[-1] < restarted[0] < 2**31
 
 
 def test_survives_a_change_of_resolution(scene):
@@ -130,10 +150,16 @@ def test_follows_two_of_three_real_people_if_asked(clip):
     assert ids(track(images, max_people=2))[-1] == [0, 1]
 
 
-@pytest.mark.parametrize(("hidden", "person"), [(12, 0), (40, 1)])
-def test_an_id_outlasts_a_short_occlusion_only(scene, hidden, person):
-    frames = track([scene(100)] * 3 + [scene()] * hidden + [scene(110)] * 12)
+def test_an_id_outlasts_an_occlusion(scene):
+    frames = track([scene(100)] * 3 + [scene()] * 24 + [scene(110)] * 6)
     assert ids(frames)[5] == []
+    assert ids(frames)[-1] == [0]
+
+
+@pytest.mark.parametrize(("seconds", "who", "person"), [(10, "s04", 0), (10, "s05", 1), (1, "s05", 1), (125, "s04", 1)])
+def test_somebody_who_leaves_is_remembered_for_two_minutes(clip, seconds, who, person):
+    before, after = clip("data/iri/s04/no/*_4m_*")[:6], clip(f"data/iri/{who}/stop/*_6m_*")[:6]
+    frames = track(before + [np.full_like(before[0], 128)] * 5 * seconds + after, rate=5, hands=False)
     assert ids(frames)[-1] == [person]
 
 

@@ -128,4 +128,4 @@ class CameraNode(Stage):
             self.done_with(overtaken.header)
 
     def _on_camera_info(self, info: CameraInfo) -> None:
-        self._lens = Intrinsics.from_camera_info(info.width, info.height, info.k)
+        self._lens = Intrinsics.from_camera_info(info)

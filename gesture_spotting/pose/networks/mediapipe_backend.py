@@ -9,13 +9,16 @@ import cv2
 import numpy as np
 
 from gesture_spotting.errors import GestureSpottingError
-from gesture_spotting.geometry.camera import Image, Intrinsics
+from gesture_spotting.geometry.camera import Image
 from gesture_spotting.pose.landmarks import Landmarks
 from gesture_spotting.pose.networks import weights
 from gesture_spotting.pose.settings import PoseSettings
+from gesture_spotting.pose.view import View
 
 
 class MediaPipeBackend:
+    quarters = None
+
     def __init__(self, settings: PoseSettings) -> None:
         try:
             import mediapipe
@@ -33,14 +36,14 @@ class MediaPipeBackend:
         weakref.finalize(self, self._landmarker.close)  # its own destructor prints a traceback when Python exits
         self._start, self._milliseconds = 0.0, -1
 
-    def estimate(self, time: float, image: Image, lens: Intrinsics) -> list[Landmarks]:
+    def estimate(self, view: View) -> list[Landmarks]:
         return [
             Landmarks(
-                np.array([(point.x * lens.width, point.y * lens.height) for point in landmarks]),
+                np.array([(point.x * view.lens.width, point.y * view.lens.height) for point in landmarks]),
                 np.array([(point.x, point.y, point.z) for point in world]),
                 np.array([point.visibility for point in landmarks]),
             )
-            for result in [self.detect(time, image)]
+            for result in [self.detect(view.time, view.image)]
             for landmarks, world in zip(result.pose_landmarks, result.pose_world_landmarks, strict=True)
         ]
 

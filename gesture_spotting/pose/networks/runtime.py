@@ -46,20 +46,23 @@ def import_openvino() -> Any:
     return openvino
 
 
+def trunk_precision(core: Any) -> str:
+    return "bf16" if "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES") else "f32"
+
+
 @lru_cache(maxsize=8)
 def _compile(weights: Weights, folder: Path | None, outputs: tuple[int, ...], device: str, threads: int) -> list[Any]:
-    """The trunk, in bfloat16 where the CPU has it, and the heads, where that would move a body's joints by 11 cm."""
+    """The trunk on the device, and the heads in 32 bits on the CPU: 16 bits there move a body's joints by 11 cm."""
     path = weights.path(folder)
     core = import_openvino().Core()
     whole = core.read_model(path)
     parts = _trunk_and_heads(whole.get_parameters(), [whole.get_results()[index] for index in outputs])
-    coarse = "bf16" if "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES") else "f32"
     compiled = []
-    for part, precision in zip(parts, (coarse, "f32"), strict=True):
+    for part, target, precision in zip(parts, (device, "CPU"), (trunk_precision(core), "f32"), strict=True):
         options = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False, "INFERENCE_PRECISION_HINT": precision}
         core.set_property("CPU", options)
         try:
-            compiled.append(core.compile_model(part, device))
+            compiled.append(core.compile_model(part, target))
         except RuntimeError as error:
             choices = ", ".join(core.available_devices)
             raise GestureSpottingError(f"OpenVINO cannot use the device {device!r}: it has {choices}") from error

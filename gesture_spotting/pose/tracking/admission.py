@@ -17,6 +17,7 @@ from gesture_spotting.pose.networks.crops import Crop
 from gesture_spotting.pose.networks.detector import Detection, Detector
 from gesture_spotting.pose.networks.landmarker import Fit, Landmarker
 from gesture_spotting.pose.tracking.search import RANGE, TileSearch
+from gesture_spotting.pose.view import View
 
 PRESENCES = (0.5, 0.9)  # needed in the first crop, and in the one that the landmark network then chooses itself
 SURE_LOGIT = 2.5
@@ -32,10 +33,10 @@ class Admission:
         self._tentative: deque[Fit] = deque(maxlen=max_people)  # doubtful and still, so watched in case they move
         self._known: list[Landmarks] = []
 
-    def find(self, time: float, image: Image, known: Sequence[Landmarks], lost: Sequence[Crop]) -> list[Fit]:
+    def find(self, view: View, known: Sequence[Landmarks], lost: Sequence[Crop]) -> list[Fit]:
         """Whoever is in the tiles that are due, or in the crops where people were lost, and is not known."""
-        self._known = list(known)
-        tiles = self._search.due(time, image, known)
+        self._known, image = list(known), view.image
+        tiles = self._search.due(view, known)
         moving = [fit for fit in self._tentative if self._search.is_moving(*fit.pose.box(0))]
         for fit in moving:
             self._tentative.remove(fit)
@@ -56,7 +57,7 @@ class Admission:
     def _is_plausible(self, detection: Detection) -> bool:
         if detection.logit >= SURE_LOGIT:
             return True
-        stands_clear = not any(known.covers(detection.face[None]) for known in self._known)
+        stands_clear = not any(known.contains(detection.face[None]).any() for known in self._known)
         return stands_clear and (detection.logit > 0 or self._search.is_moving(*detection.box))
 
     def _consider(self, image: Image, crop: Crop, detection: Detection | None) -> Fit | None:
@@ -112,4 +113,4 @@ def _is_part_of(newcomer: Landmarks, known: Landmarks) -> bool:
 
 
 def _overlap(one: Landmarks, other: Landmarks) -> bool:
-    return max(one.covers(other.pixels[STABLE]), other.covers(one.pixels[STABLE])) > 0.4
+    return bool(max(one.contains(other.pixels[STABLE]).mean(), other.contains(one.pixels[STABLE]).mean()) > 0.4)

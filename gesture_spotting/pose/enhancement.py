@@ -1,0 +1,55 @@
+"""Making dark, backlit, grey and infrared images look like the photographs that the networks learned from."""
+
+import math
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from gesture_spotting.geometry.camera import Image
+
+DARK = 48  # grey level of the midtones, below which they are lifted
+MIDTONE = 110  # the level that they are lifted to
+MAX_GAIN = 12.0
+SKIN_TINT = (0.7, 0.82, 1.1)  # blue, green, red: the detector relies on the colour of a face
+DOT_SIZE = 1 / 128  # of the image's longer side, which a depth camera's projected dots are smaller than
+
+
+class Enhancer:
+    """Leaves a well-lit colour image as it is. The gain changes only in steps, so that a still scene stays still."""
+
+    def __init__(self) -> None:
+        self._gain = 1.0
+
+    def __call__(self, image: Image) -> Image:
+        """A uint8 BGR image of the same size."""
+        samples = cv2.resize(image, (32, 24), interpolation=cv2.INTER_NEAREST)
+        self._meter(np.asarray(cv2.cvtColor(samples, cv2.COLOR_BGR2GRAY), np.uint8))
+        if is_grey := bool(cv2.absdiff(samples[..., 0], samples[..., 2]).max() <= 2):
+            image = np.asarray(cv2.cvtColor(_without_dots(np.ascontiguousarray(image[..., 1])), cv2.COLOR_GRAY2BGR))
+        return np.asarray(cv2.LUT(image, _tone_curve(self._gain, is_grey))) if is_grey or self._gain > 1 else image
+
+    def _meter(self, levels: Image) -> None:
+        # Windows and black borders say nothing of the light on a person.
+        midtones = np.sort(levels[(levels > 1) & (levels < 200)])
+        level = float(midtones[len(midtones) // 2]) if len(midtones) else MIDTONE
+        gain = min(MIDTONE / level * (255 - level) / (255 - MIDTONE), MAX_GAIN)
+        if level > (1.25 * DARK if self._gain > 1 else DARK):
+            self._gain = 1.0
+        elif abs(math.log(gain / self._gain)) > 0.3:
+            self._gain = gain
+
+
+@lru_cache(maxsize=4)
+def _tone_curve(gain: float, is_grey: bool) -> Image:
+    """A (256, 1, 3) table that multiplies the shadows by `gain`, and flattens toward white without clipping."""
+    levels = np.arange(256.0)[:, None, None]
+    lifted = gain * levels / (1 + (gain - 1) * levels / 255)
+    return np.asarray(np.clip(lifted * (SKIN_TINT if is_grey else np.ones(3)), 0, 255).round(), np.uint8)
+
+
+def _without_dots(grey: Image) -> Image:
+    """Remove bright spots that are short both across and down. A finger is long one way, and stays."""
+    length = round(max(grey.shape) * DOT_SIZE) | 1
+    across, down = (cv2.morphologyEx(grey, cv2.MORPH_OPEN, np.ones(line)) for line in ((1, length), (length, 1)))
+    return np.asarray(cv2.max(across, down))
