@@ -1,16 +1,15 @@
 """SVG for the reports: curves, timelines and moving figures."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 from xml.etree.ElementTree import Element
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from gesture_spotting.body import BONES, INDEX, SHOULDERS, Floats, Label
-from gesture_spotting.drawing.figures import HEAD_RADIUS, TRUNK_COLOUR, best_view, line_colour, project
 from gesture_spotting.drawing.page import tag
+from gesture_spotting.drawing.projection import HEAD_RADIUS, TRUNK_COLOUR, best_view, line_colour, project
 
 _PALETTE = "0072b2 e69f00 009e73 cc79a7 56b4e9 d55e00 7b4fb5 8c6d31 a6b800 1b3a6b e7298a 00b8b0 8b1a1a 808080"
 _LEFT, _RIGHT, _TOP, _BOTTOM = 66, 14, 8, 34  # margins in pixels
@@ -31,6 +30,13 @@ class Bar(NamedTuple):
         return cls(label.start, label.end, colours[label.name], tooltip, is_error)
 
 
+class Point(NamedTuple):
+    x: float
+    y: float
+    tooltip: str
+    radius: float = 3.5  # pixels
+
+
 @dataclass(frozen=True)
 class _Axis:
     low: float
@@ -43,9 +49,12 @@ class _Axis:
         return float(self.first_pixel + share * (self.last_pixel - self.first_pixel))
 
     def ticks(self) -> list[tuple[float, str]]:
-        count = max(int(abs(self.last_pixel - self.first_pixel) / 60), 3)
-        values = MaxNLocator(count, integer=True, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
-        return [(self.pixel(value), f"{value:.10g}") for value in values if self.low <= value <= self.high]
+        """Round values about 60 pixels apart or more, as pixel and text."""
+        least = max(self.high - self.low, 1e-3) / max(abs(self.last_pixel - self.first_pixel) / 60, 5)
+        steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least))
+        step = steps[steps >= least - 1e-12][0]
+        values = step * np.arange(np.ceil(self.low / step), np.floor(self.high / step + 1e-9) + 1)
+        return [(self.pixel(value), f"{value + 0.0:.12g}") for value in values]
 
 
 def colours_for(names: Iterable[str]) -> dict[str, str]:
@@ -89,18 +98,31 @@ def timeline(start: float, end: float, lanes: Mapping[str, Iterable[Bar]]) -> El
 
 
 def curves(
-    start: float, end: float, times: Floats, values: Mapping[str, Floats], colours: Mapping[str, str], title: str
+    start: float, end: float, times: Floats, values: Mapping[str, Floats], colours: Mapping[str, str]
 ) -> Element:
-    """Curves on a timeline's scale. What lies far below zero is cut off."""
-    top = max([5.0, *(float(curve.max(initial=0)) for curve in values.values())])
-    across, up = _Axis(start, end, _LEFT, _WIDTH - _RIGHT), _Axis(-top, top, 220 - _BOTTOM, _TOP)
+    """Probabilities (T,) at times (T,), on the scale of a timeline between the same two seconds."""
+    across, up = _Axis(start, end, _LEFT, _WIDTH - _RIGHT), _Axis(0, 1, 140 - _BOTTOM, _TOP)
     lines = [
         _polyline(zip(map(across.pixel, times), map(up.pixel, curve), strict=True), colours[name], tag("title", name))
         for name, curve in values.items()
-        if curve.max(initial=-top) > -top
     ]
-    zero = tag("path", d=f"M{_LEFT} {up.pixel(0)}H{_WIDTH - _RIGHT}", stroke="#000", stroke_dasharray="5 3")
-    return _svg(_WIDTH, 220, *_grid(up, across, title), *lines, zero, *_bottom_axis(across, 220 - _BOTTOM, "seconds"))
+    return _svg(_WIDTH, 140, *_grid(up, across, "probability"), *lines, *_bottom_axis(across, 140 - _BOTTOM, "seconds"))
+
+
+def share_chart(
+    series: Mapping[str, Sequence[Point]], x_title: str, y_title: str, *, diagonal: bool = False
+) -> Element:
+    """Named curves whose two axes both run from 0 to 1. Points that are NaN are left out."""
+    across, up = _Axis(0, 1, _LEFT, 440 - _RIGHT), _Axis(0, 1, 300 - _BOTTOM, _TOP)
+    marks = [*_grid(up, across, y_title), *_bottom_axis(across, 300 - _BOTTOM, x_title)]
+    if diagonal:
+        line = f"M{across.pixel(0)} {up.pixel(0)}L{across.pixel(1)} {up.pixel(1)}"
+        marks.append(tag("path", d=line, stroke="#888", stroke_dasharray="5 4"))
+    for colour, points in zip(colours_for(series).values(), series.values(), strict=True):
+        known = [(across.pixel(p.x), up.pixel(p.y), p) for p in points if not np.isnan(p.y)]
+        marks.append(_polyline(((x, y) for x, y, _ in known), colour))
+        marks += [tag("circle", tag("title", p.tooltip), cx=x, cy=y, r=p.radius, fill=colour) for x, y, p in known]
+    return _svg(440, 300, *marks)
 
 
 def moving_figure(joints: Floats, rate: float) -> Element:

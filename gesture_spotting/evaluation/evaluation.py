@@ -2,18 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from gesture_spotting.body import Floats, Recording
+from gesture_spotting.body import Recording
 from gesture_spotting.evaluation.matching import COLUMNS, Match, Score, confusions, match_events
-from gesture_spotting.features.resampling import resample, unbroken_runs
 from gesture_spotting.spotting import Model, SpotterSettings, spot_tracks
-from gesture_spotting.spotting.viterbi import Viterbi
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,30 +27,6 @@ class Trial:
     def run(cls, model: Model, recording: Recording, settings: SpotterSettings) -> Self:
         events = spot_tracks(model, [recording.track], settings)
         return cls(recording, model, match_events(recording.labels, events), settings)
-
-    def margins(self) -> tuple[Floats, dict[str, Floats]]:
-        """Tick times, and each gesture's best ending as a log ratio to the transition model (figure 13)."""
-        times: list[Floats] = [np.zeros(0)]
-        rows: list[Floats] = [np.zeros((0, len(self.model.gestures)))]
-        for run in unbroken_runs(self.recording.track):
-            ticks, joints = resample(*run)
-            times.append(ticks)
-            rows.append(np.hstack(list(self._group_margins(joints))))
-        return np.concatenate(times), dict(zip(self.model.gestures, np.vstack(rows).T, strict=True))
-
-    def _group_margins(self, joints: Floats) -> Iterator[Floats]:
-        angles = self.model.codebook.describe(joints)
-        for group in self.model.groups:
-            network, viterbi = group.graph, Viterbi(group.graph)
-            scores = np.empty((len(joints), network.size))
-            for tick, row in enumerate(
-                group.emissions(group.scorer.start()(angles, self.model.codebook.encode(angles)))
-            ):
-                viterbi.step(row)
-                scores[tick] = viterbi.scores
-            endings = np.where(np.isfinite(network.log_exit), scores, -np.inf)
-            best = np.maximum.reduceat(endings, np.r_[0, network.firsts], axis=1)
-            yield best[:, 1:] - best[:, :1]
 
 
 class ConfidenceBin(NamedTuple):

@@ -2,7 +2,8 @@ import matplotlib.image
 import numpy as np
 
 from gesture_spotting.body import INDEX
-from gesture_spotting.drawing.figures import LEFT_COLOUR, project, save_strips
+from gesture_spotting.drawing.figures import save_strips
+from gesture_spotting.drawing.projection import LEFT_COLOUR, project
 from gesture_spotting.synthesis import Performer
 
 
