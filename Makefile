@@ -43,10 +43,15 @@ test: test-tools lint $(TEST_INTERFACES:%=.venv/.built-%)
 	$(IN_VENV) python -m pytest
 
 # NumPy's annotations change with each release, so types are checked against the pinned one only.
-lint: setup
+lint: setup node_modules
+	npm run --silent lint
 	$(IN_VENV) ruff check && ruff format --check && lint-imports
 	@$(IN_VENV) if grep -q "^numpy==$$(python -c 'import numpy; print(numpy.__version__)') " requirements/constraints.txt; \
 		then echo mypy; python -m mypy; else echo "mypy skipped: this is not the NumPy of requirements/constraints.txt"; fi
+
+node_modules: package-lock.json | test-tools
+	npm ci --silent
+	@touch $@
 
 setup: .venv/.built-gesture_spotting_msgs
 	@$(IN_VENV) gesture-spotting fetch-weights

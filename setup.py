@@ -30,7 +30,7 @@ setup(
             "*.toml",
             "*.html",
             "*.css",
-            "*.js",
+            "web/*",
             "profiles/*.xml",
         ]
     },

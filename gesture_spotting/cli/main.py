@@ -15,6 +15,7 @@ from gesture_spotting.cli.commands.extract import extract
 from gesture_spotting.cli.commands.fetch_weights import fetch_weights
 from gesture_spotting.cli.commands.forget import forget
 from gesture_spotting.cli.commands.inspect import inspect
+from gesture_spotting.cli.commands.review import review
 from gesture_spotting.cli.commands.spot import spot
 from gesture_spotting.cli.commands.teach import teach
 from gesture_spotting.cli.commands.train import train
@@ -34,6 +35,7 @@ app.command()(spot)
 app.command()(extract)
 app.command()(train)
 app.command()(evaluate)
+app.command()(review)
 app.command()(teach)
 app.command()(forget)
 app.command()(inspect)

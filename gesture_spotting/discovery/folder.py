@@ -6,19 +6,16 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-import yaml
-
 from gesture_spotting.atomic import replacing
 from gesture_spotting.body import Frame, Recording, Track
 from gesture_spotting.discovery.discovery import Discovery
 from gesture_spotting.discovery.report import write_report
 from gesture_spotting.errors import GestureSpottingError
-from gesture_spotting.io.dataset import BACKGROUND, load_recordings
-from gesture_spotting.io.labels import folded, gesture_name, labels_path, write_labels
+from gesture_spotting.io.dataset import load_recordings
+from gesture_spotting.io.group_names import GROUP, NAMES, REPORT, read_names
+from gesture_spotting.io.labels import labels_path, write_labels
 from gesture_spotting.io.recordings import write_recording
-from gesture_spotting.io.tabular.tables import numbered_lines
 
-NAMES, REPORT = "names.yaml", "report.html"
 # For `train`. Discovered examples were picked for being alike, so those set aside overstate how well true ones score.
 OPEN_SET_WEIGHT = 0.5
 
@@ -51,40 +48,21 @@ def write_folder(folder: Path, discovery: Discovery, recordings: Mapping[Path, S
 
 
 def named_recordings(folder: Path) -> list[Recording]:
-    """The folder's recordings, labelled with the gestures that the user has named and no others."""
-    names, recordings = read_names(folder / NAMES), load_recordings([folder])
+    """The folder's recordings, with the user's names for the groups, and without the groups that have none.
+
+    A label that the user has given a name of its own keeps it.
+    """
+    names = {group: name for group, name in read_names(folder / NAMES).items() if name}
+    recordings = load_recordings([folder])
     found = {label.name for recording in recordings for label in recording.labels}
     if not found:
         raise GestureSpottingError(f"{folder} holds no discovered gestures")
-    if unknown := [gesture for gesture in names if gesture not in found]:
+    if unknown := [group for group in names if group not in found]:
         raise GestureSpottingError(f"{folder / NAMES}: {unknown[0]!r} is in none of the labels files")
+    names = {name: name for name in found if not GROUP.fullmatch(name)} | names
     if not names:
         raise GestureSpottingError(f"{folder / NAMES}: no gesture is named yet; write a name as in `gesture_1: wave`")
     return [
         replace(recording, labels=tuple(replace(x, name=names[x.name]) for x in recording.labels if x.name in names))
         for recording in recordings
     ]
-
-
-def read_names(path: Path) -> dict[str, str]:
-    """The user's name for each gesture that has one."""
-    with numbered_lines(path) as lines:
-        text = "".join(line for _, line in lines).replace("\t", " ")
-    try:
-        # Nodes, not values: `no` and `1` stay text, and a key given twice shows.
-        document = yaml.compose(text, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError, OverflowError, ValueError) as error:
-        raise GestureSpottingError(f"{path}: {' '.join(str(error).split())}; write `gesture_1: wave`") from error
-    if document is not None and not isinstance(document, yaml.MappingNode):
-        raise GestureSpottingError(f"{path}: each line must read as `gesture_1: wave`, with the space")
-    names: dict[str, str] = {}
-    spellings: dict[str, str] = {}
-    for key, value in document.value if document else []:
-        where = f"{path}, line {key.start_mark.line + 1}"
-        if not (isinstance(key, yaml.ScalarNode) and isinstance(value, yaml.ScalarNode)):
-            raise GestureSpottingError(f"{where}: a name must be plain text; put it in quotes")
-        if key.value in names:
-            raise GestureSpottingError(f"{where}: {key.value!r} is named twice")
-        if value.value.strip() and (name := gesture_name(value.value, where)) != BACKGROUND:
-            names[key.value] = spellings.setdefault(folded(name), name)
-    return names

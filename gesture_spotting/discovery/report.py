@@ -32,7 +32,8 @@ def write_report(path: Path, discovery: Discovery, titles: Sequence[str]) -> Non
         section(
             "Gestures",
             "The most typical performance of each. The person's left limbs are orange. "
-            "Name those worth keeping in names.yaml, then run gesture-spotting train-discovered on this folder.",
+            "Name those worth keeping with gesture-spotting review, or in names.yaml, "
+            "then run gesture-spotting train-discovered on this folder.",
             gallery((_figure(discovery, g.example), _caption(g, colours)) for g in discovery.gestures),
         ),
         section(

@@ -75,6 +75,12 @@ def labels_of(source: Path, settings: PoseSettings | None = None) -> list[Label]
     return read_labels(file) if file else _label_column(source, settings or PoseSettings())
 
 
+def placed_labels(source: Path, times: Floats, settings: PoseSettings) -> list[Label] | None:
+    """The same, checked against the source's frame times and put on their clock."""
+    file = find_labels(source)
+    return _placed(read_labels_and_lines(file), file, times) if file else _label_column(source, settings)
+
+
 def most_prominent(tracks: Iterable[Track]) -> Track:
     """The person who is in view longest and nearest."""
 

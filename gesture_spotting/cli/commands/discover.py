@@ -32,8 +32,9 @@ def discover(
     FOLDER gets each source's poses and NAME.labels.csv, report.html to look at, and names.yaml to fill in.
     """
     from gesture_spotting import discovery
-    from gesture_spotting.discovery.folder import NAMES, REPORT, write_folder
+    from gesture_spotting.discovery.folder import write_folder
     from gesture_spotting.discovery.report import summary
+    from gesture_spotting.io.group_names import NAMES, REPORT
 
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         raise GestureSpottingError(f"{folder} is not empty, and labels or names in it could be lost; choose another -o")
@@ -53,7 +54,11 @@ def discover(
     for gesture in found.gestures:
         print(f"{gesture.name:12}{len(gesture.performances):5} times")
     if found.gestures:
-        logger.info("See them in %s, name them in %s, then run train-discovered", folder / REPORT, folder / NAMES)
+        logger.info(
+            "See them in %s. Name them with `review` or in %s, then run train-discovered",
+            folder / REPORT,
+            folder / NAMES,
+        )
     if failure:
         raise failure
 

@@ -1,12 +1,12 @@
 import pytest
 
-from gesture_spotting.discovery.folder import read_names
 from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.io.group_names import read_names
 
 
 def test_names_stay_text(tmp_path):
     (tmp_path / "names.yaml").write_bytes("\ufeffa: no  # a shake\r\nb:\r\nc:\t007\r\nd: No\r\ne: 来て\r\n".encode())
-    assert read_names(tmp_path / "names.yaml") == {"a": "no", "c": "007", "d": "no", "e": "来て"}
+    assert read_names(tmp_path / "names.yaml") == {"a": "no", "b": "", "c": "007", "d": "no", "e": "来て"}
 
 
 @pytest.mark.parametrize(
