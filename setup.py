@@ -43,7 +43,7 @@ setup(
     install_requires=[
         "av>=19.2",
         "hmmlearn>=0.3.3",
-        "joblib>=1.4",
+        "joblib>=1.5",
         "matplotlib>=3.8",
         "mcap>=1.3",
         "numpy>=1.26",

@@ -28,6 +28,8 @@ Sources = Annotated[
 
 HELP = {
     "topic": "Which of a bag's topics, if several would do.",
+    "depth_topic": "A bag's topic of depth that is aligned with its images, which then places each person.",
+    "fixed_frame": "A frame of a bag's transforms that stands still, such as odom, for a camera that moves.",
     "jobs": "Files to work on at once; 0 is one for each core.",
     "width": "Pixels across the image to ask of a camera; 0 is its own choice.",
     "height": "Pixels down the image to ask of a camera.",

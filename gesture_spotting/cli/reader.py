@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.addresses import is_camera
 from gesture_spotting.io.settings import CaptureSettings
 from gesture_spotting.pose.settings import PoseSettings
+from gesture_spotting.workers import exit_with_parent
 
 if TYPE_CHECKING:
     from gesture_spotting.body import Frame, Track
@@ -32,6 +34,8 @@ class SourceReader:
     settings: PoseSettings = field(default_factory=PoseSettings)
     capture: CaptureSettings = field(default_factory=CaptureSettings)
     topic: str | None = None
+    depth_topic: str | None = None
+    fixed_frame: str | None = None
     jobs: int = 0
 
     def __post_init__(self) -> None:
@@ -62,7 +66,10 @@ class SourceReader:
         elif is_recording(source):
             yield from read_source(source, settings=self.settings)
         else:
-            yield from _with_progress(source, self._with_weights(read_source(source, self.topic, self.settings)))
+            items = read_source(
+                source, self.topic, self.settings, depth_topic=self.depth_topic, fixed_frame=self.fixed_frame
+            )
+            yield from _with_progress(source, self._with_weights(items))
 
     def each[T](self, sources: Sequence[Path], work: Callable[[Path], T]) -> Iterator[tuple[Path, T]]:
         """`work`'s result for each source, in order. Failures are logged as they come, and raise after the last."""
@@ -93,7 +100,8 @@ class SourceReader:
             self._fetch_weights()  # once, and not in every worker
         is_light = all(map(is_recording, sources)) and sum(s.stat().st_size for s in sources if s.exists()) < MANY_BYTES
         jobs = self.jobs or (1 if is_light else max(cpu_count() // self.settings.threads, 1))
-        parallel = Parallel(min(jobs, max(len(sources), 1)), return_as="generator")
+        jobs = min(jobs, max(len(sources), 1))
+        parallel = Parallel(jobs, return_as="generator", initializer=exit_with_parent, initargs=(os.getpid(),))
         attempts: Iterable[T | Exception] = parallel(delayed(_attempt)(work, source) for source in sources)
         return attempts
 

@@ -20,21 +20,36 @@ logger = logging.getLogger(__name__)
 
 
 def read_poses(
-    source: Path | str | int, settings: PoseSettings | None = None, *, topic: str | None = None
+    source: Path | str | int,
+    settings: PoseSettings | None = None,
+    *,
+    topic: str | None = None,
+    depth_topic: str | None = None,
+    fixed_frame: str | None = None,
 ) -> Iterator[Frame]:
-    """The frames of a camera (its number, device or URL), video, bag or pose recording. `topic` is for a bag."""
-    return estimate_poses(read_source(source, topic, settings), settings, name=str(source_path(source)))
+    """The frames of a camera (its number, device or URL), a video, a bag or a pose recording.
+
+    In a bag, `topic` chooses the images, `depth_topic` the depth that is aligned with them, and `fixed_frame` the frame
+    in which its transforms place the camera.
+    """
+    items = read_source(source, topic, settings, depth_topic=depth_topic, fixed_frame=fixed_frame)
+    return estimate_poses(items, settings, name=str(source_path(source)))
 
 
 def read_source(
-    source: Path | str | int, topic: str | None = None, settings: PoseSettings | None = None
+    source: Path | str | int,
+    topic: str | None = None,
+    settings: PoseSettings | None = None,
+    *,
+    depth_topic: str | None = None,
+    fixed_frame: str | None = None,
 ) -> Iterator[StampedImage | Frame]:
-    """A source as it is: images, or poses that need no estimating."""
+    """A source as it is: images, or poses that need no estimating. The arguments are those of `read_poses`."""
     path, settings = _existing(source), settings or PoseSettings()
     if is_camera(path):
         return iter(Camera(path))
     if is_bag(path):
-        return read_bag(path, topic)
+        return read_bag(path, topic, depth_topic=depth_topic, fixed_frame=fixed_frame)
     if path.is_dir():
         raise GestureSpottingError(f"{path} is a folder, and no bag; give one {KINDS}")
     if is_video(path):
@@ -45,22 +60,29 @@ def read_source(
 
 
 def estimate_poses(
-    items: Iterable[StampedImage | Frame], settings: PoseSettings | None, *, name: str
+    items: Iterable[StampedImage | Frame],
+    settings: PoseSettings | None,
+    *,
+    name: str,
+    tracker: PoseTracker | None = None,
 ) -> Iterator[Frame]:
-    """Frames pass through, and images are tracked. Like the camera node, this drops an image that it cannot read."""
-    tracker, faults, any_read = None, 0, False
+    """Frames pass through, and images are tracked. Like the camera node, this drops an image that it cannot read.
+
+    `name` begins each warning. Without a `tracker`, one is made for the first image.
+    """
+    faults, any_read, roll = 0, False, None
     for item in items:
         if isinstance(item, Frame):
             yield item
             continue
         tracker = tracker or PoseTracker(settings)
-        if not tracker.wants(item.time):
-            continue
         try:
-            frame = tracker.update(item.time, item.image(), item.lens)
+            frame = tracker.update(item.time, item.image, item.lens, depth=item.depth, camera=item.camera)
         except GestureSpottingError as error:
             faults, fault = faults + 1, error
             continue
+        if roll is None and (roll := tracker.suggested_roll) is not None:
+            logger.warning("%s: %s", name, roll_advice(roll))
         if frame:
             any_read = True
             yield frame
@@ -68,6 +90,16 @@ def estimate_poses(
         raise GestureSpottingError(f"{name}: {fault}")
     if faults:
         logger.warning("%s: dropped %d unreadable images: %s", name, faults, fault)
+    warn_of_bad_stamps(name, tracker.stamps.dropped if tracker else 0)
+
+
+def roll_advice(roll: float) -> str:
+    return f"people appear only on their side or upside down; if the camera is mounted so, give --roll {roll:g}"
+
+
+def warn_of_bad_stamps(name: str, count: int) -> None:
+    if count:
+        logger.warning("%s: dropped %d frames whose stamps repeat or are out of line", name, count)
 
 
 def find_sources(paths: Iterable[Path | str | int]) -> list[Path]:

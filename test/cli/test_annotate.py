@@ -18,7 +18,8 @@ def test_two_people_side_by_side_each_get_their_own_gesture_and_skeleton(shared,
     with writing_video(source := tmp_path / "two.mp4", 20) as add:
         for index in range(max(map(len, clips))):
             add(index / 20, np.hstack([clip[min(index, len(clip) - 1)] for clip in clips]))
-    gestures = list(annotate(SourceReader(), source, tmp_path / "out.mp4", Spotter(Model.default())))
+    decisions = annotate(SourceReader(), source, tmp_path / "out.mp4", Spotter(Model.default()))
+    gestures = [gesture for _, decided in decisions for gesture in decided]
 
     bodies = next(read_poses(source)).bodies
     side = {body.person: "left" if body.pixels[0, 0] < 640 else "right" for body in bodies}

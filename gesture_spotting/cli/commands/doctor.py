@@ -19,7 +19,7 @@ from gesture_spotting.io.addresses import is_camera
 from gesture_spotting.pose.networks import weights
 from gesture_spotting.pose.settings import PoseSettings
 
-LIBRARIES = ("numpy", "scipy", "cv2", "openvino", "rosbags", "joblib", "sklearn", "hmmlearn", "matplotlib")
+LIBRARIES = ("numpy", "scipy", "cv2", "openvino", "av", "rosbags", "joblib", "sklearn", "hmmlearn", "matplotlib")
 LOOK = 3.0  # seconds of the source to try
 SLOWEST_RATE = 10.0  # images a second, below which gestures are missed
 
@@ -106,27 +106,30 @@ def _speed(settings: PoseSettings) -> str:
 
 def _source(source: Path | None, reader: SourceReader) -> str:
     from gesture_spotting.io.imaging.camera import Camera
-    from gesture_spotting.io.sources import estimate_poses, read_source
+    from gesture_spotting.io.sources import estimate_poses, roll_advice
+    from gesture_spotting.pose import PoseTracker
 
     path = source or min(Path("/dev").glob("video*"), default=None)
     if path is None:
         raise AbsentError("none is plugged in; a ROS image topic, a video or a bag needs none")
     _need_weights(reader.settings)
-    if is_camera(path):
-        camera = Camera(path, reader.capture)
+    camera = Camera(path, reader.capture) if is_camera(path) else None
+    if camera:
         deadline = threading.Timer(4 * LOOK, camera.close)
         deadline.daemon = True
         deadline.start()
-    items = iter(camera) if is_camera(path) else read_source(path, reader.topic, reader.settings)
-    poses = estimate_poses(items, reader.settings, name=str(path))
+    tracker = PoseTracker(reader.settings)
+    poses = estimate_poses(camera or reader.items(path), reader.settings, name=str(path), tracker=tracker)
     frames = list(itertools.islice(poses, round(LOOK * reader.settings.rate)))
+    if tracker.suggested_roll is not None:
+        raise GestureSpottingError(f"{path}: {roll_advice(tracker.suggested_roll)}")
     if len(frames) < 2 or frames[-1].time <= frames[0].time:
         raise GestureSpottingError(f"{path} gives no stream of images: try another, as a camera may have several")
     rate = (len(frames) - 1) / (frames[-1].time - frames[0].time)
     if rate < 0.95 * SLOWEST_RATE:
         raise GestureSpottingError(f"{path} gives {rate:.1f} frames a second: add light, or lower the resolution")
     people = max(len(frame.bodies) for frame in frames)
-    advice = "" if people else "; if somebody was there, check the light and --roll"
+    advice = "" if people else "; if somebody was there, check the light and the distance"
     return f"{path}: {rate:.0f} frames a second, {people} in view{advice}"
 
 

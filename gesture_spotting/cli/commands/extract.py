@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import logging
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -33,7 +34,7 @@ def extract(
         _extract(reader, targets, *targets)
         return
     # The marker says when a run with these settings began. What has been written since then is done.
-    run = repr((source.resolve(), reader.settings, reader.topic)).encode()
+    run = repr((source.resolve(), replace(reader, jobs=0))).encode()
     marker = target / f".unfinished-{hashlib.sha256(run).hexdigest()[:12]}"
     target.mkdir(parents=True, exist_ok=True)
     if not marker.exists():

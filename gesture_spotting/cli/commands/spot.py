@@ -2,35 +2,22 @@
 
 from __future__ import annotations
 
-import csv
-import json
-import math
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import asdict
-from enum import StrEnum
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gesture_spotting.cli.events import Event, Format, start_printing
 from gesture_spotting.cli.models import Disable, MinConfidence, ModelFile, load_model
 from gesture_spotting.cli.options import Sources, with_source_options
 from gesture_spotting.cli.reader import SourceReader
-from gesture_spotting.cli.terminal import printable
 from gesture_spotting.errors import GestureSpottingError
 
 if TYPE_CHECKING:
-    from gesture_spotting.spotting import Gesture, Model, SpotterSettings
-
-_COLUMNS = ("person", "label", "start", "end", "time", "confidence")
-
-
-class Format(StrEnum):
-    table = "table"
-    jsonl = "jsonl"
-    csv = "csv"
+    from gesture_spotting.spotting import Model, SpotterSettings
 
 
 @with_source_options
@@ -42,6 +29,7 @@ def spot(
     min_confidence: MinConfidence = 0.5,
     disable: Disable = None,
     max_range: Annotated[float, typer.Option(help="Metres beyond which commands are not reported.")] = 10.0,
+    explain: Annotated[bool, typer.Option("--explain", help="Also list what was not reported, and why.")] = False,
     annotate: Annotated[Path | None, typer.Option(help="Also write the video with what was seen drawn on it.")] = None,
 ) -> None:
     """Print the gestures in cameras, videos, bags and pose recordings."""
@@ -53,64 +41,56 @@ def spot(
     settings.check_against(loaded)
     if annotate and len(found) != 1:
         raise GestureSpottingError(f"--annotate takes one source, not {len(found)}")
-    show = {Format.table: _table, Format.jsonl: _jsonl, Format.csv: _csv}[form]()
-    if len(found) == 1:
-        for event in _events(found[0], reader, loaded, settings, annotate):
-            show(found[0], event)
-            sys.stdout.flush()
-        return
-    for source, events in reader.each(found, partial(_all_events, reader=reader, model=loaded, settings=settings)):
+    job, show = _Job(reader, loaded, settings, explain, annotate), start_printing(form, with_reasons=explain)
+    # One source's events are printed as they come, since it may be a camera.
+    for source, events in [(found[0], job.events(found[0]))] if len(found) == 1 else reader.each(found, job.all_events):
         for event in events:
             show(source, event)
+            sys.stdout.flush()
 
 
-def _events(
-    source: Path, reader: SourceReader, model: Model, settings: SpotterSettings, video: Path | None = None
-) -> Iterator[Gesture]:
-    from gesture_spotting.io.recordings import is_recording
-    from gesture_spotting.spotting import Spotter, spot_tracks
+@dataclass(frozen=True)
+class _Job:
+    """All that a worker process needs to spot in a source."""
 
-    spotter = Spotter(model, settings)
-    if video:
+    reader: SourceReader
+    model: Model
+    settings: SpotterSettings
+    explain: bool
+    video: Path | None
+
+    def all_events(self, source: Path) -> list[Event]:
+        return list(self.events(source))
+
+    def events(self, source: Path) -> Iterator[Event]:
+        from gesture_spotting.io.recordings import is_recording
+
+        return self._in_batches(source) if is_recording(source) and not self.video else self._frame_by_frame(source)
+
+    def _frame_by_frame(self, source: Path) -> Iterator[Event]:
         from gesture_spotting.cli.annotate import annotate
+        from gesture_spotting.io.sources import warn_of_bad_stamps
+        from gesture_spotting.spotting import Spotter
 
-        yield from annotate(reader, source, video, spotter)
-    elif is_recording(source):
-        yield from spot_tracks(model, reader.tracks(source), settings)
-    else:
-        for frame in reader.poses(source):
-            yield from spotter.update(frame)
+        spotter = Spotter(self.model, self.settings)
+        if self.video:
+            decisions = annotate(self.reader, source, self.video, spotter)
+        else:
+            decisions = ((frame, spotter.update(frame)) for frame in self.reader.poses(source))
+        for frame, gestures in decisions:
+            for gesture in gestures + spotter.rejections() if self.explain else gestures:
+                yield Event(gesture, frame.camera)
+        warn_of_bad_stamps(str(source), spotter.extractor.stamps.dropped)
 
+    def _in_batches(self, source: Path) -> Iterator[Event]:
+        from gesture_spotting.io.recordings import read_in_parts
+        from gesture_spotting.io.sources import warn_of_bad_stamps
+        from gesture_spotting.spotting import RecordingSpotter
 
-def _all_events(source: Path, *, reader: SourceReader, model: Model, settings: SpotterSettings) -> list[Gesture]:
-    return list(_events(source, reader, model, settings))
-
-
-def _table() -> Callable[[Path, Gesture], None]:
-    print(f"{'time':>9} {'start':>9} {'end':>9}  person  confidence  {'gesture':22}source")
-    return lambda source, e: print(
-        f"{e.time:9.2f} {e.start:9.2f} {e.end:9.2f}  {e.person:6}  {e.confidence:10.2f}  "
-        f"{printable(e.label):21} {printable(str(source))}"
-    )
-
-
-def _jsonl() -> Callable[[Path, Gesture], None]:
-    def show(source: Path, event: Gesture) -> None:
-        vectors = {"position": event.position, "direction": event.direction}
-        known = {key: [round(x, 3) for x in v] if all(map(math.isfinite, v)) else None for key, v in vectors.items()}
-        print(json.dumps({"source": str(source), **asdict(event), **known}))
-
-    return show
-
-
-def _csv() -> Callable[[Path, Gesture], None]:
-    from gesture_spotting.io.tabular.tables import spreadsheet_text
-
-    writer = csv.DictWriter(sys.stdout, ["source", *_COLUMNS], extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-
-    def show(source: Path, event: Gesture) -> None:
-        texts = {"source": str(source), "label": event.label}
-        writer.writerow(asdict(event) | {key: spreadsheet_text(printable(text)) for key, text in texts.items()})
-
-    return show
+        spotter, settings = RecordingSpotter(self.model, self.settings, explain=self.explain), self.reader.settings
+        for tracks in read_in_parts(source, frame_rate=settings.frame_rate, aspect_ratio=settings.aspect_ratio):
+            people = {track.person: track for track in tracks}
+            for gesture in spotter.update(tracks):
+                track = people[gesture.person]
+                yield Event(gesture, track.camera(int((track.times == gesture.time).argmax())))
+        warn_of_bad_stamps(str(source), spotter.dropped)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -27,3 +29,9 @@ def test_missing_weights_and_a_slow_camera_get_advice(tmp_path, capsys):
     assert lines["weights"].startswith("FAIL")
     assert "fetch-weights" in lines["weights"]
     assert "4.0 frames a second: add light" in doctor(capsys, tmp_path, 4)[1]["camera"]
+
+
+def test_an_upside_down_camera_is_told_its_roll(shared, capsys):
+    with pytest.raises(SystemExit, match="1"):
+        main(["doctor", str(shared / "samples/hard/upside_down.mp4")])
+    assert re.search(r"FAIL camera .*--roll 180", capsys.readouterr().out)
