@@ -140,7 +140,7 @@ def _name_column(table: Table) -> int:
 def _check_one_tier(table: Table, rows: list[Row]) -> None:
     if (tier := table.find("tier")) is not None:
         for row in rows:
-            if row.cells[tier] != rows[0].cells[tier]:
+            if folded(row.cells[tier]) != folded(rows[0].cells[tier]):
                 raise table.error(
                     row.line, f"a second tier, {row.cells[tier][:40]!r}; export only that of the gestures"
                 )

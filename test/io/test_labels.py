@@ -94,11 +94,10 @@ def test_a_time_that_could_be_an_end_or_a_duration_is_named(tmp_path, caplog):
     assert "could be durations" in caplog.text
 
 
-@pytest.mark.parametrize("end", ["1,240.5", "1.240,5", "1 240,5"])
-def test_digit_grouping_is_named(tmp_path, end):
-    (tmp_path / "a.txt").write_text(f"start;end;label\n64;{end};wave")
-    with pytest.raises(GestureSpottingError, match="not a plain number"):
-        read_labels(tmp_path / "a.txt")
+@pytest.mark.parametrize("rows", ['64.125,"1,240.5",wave', '"64,125","1.240,5",wave', '"64,125","1 240,5",wave'])
+def test_digit_grouping_is_read_where_the_decimal_mark_is_plain(tmp_path, rows):
+    (tmp_path / "a.txt").write_text(f"start,end,label\n{rows}")
+    assert read_labels(tmp_path / "a.txt") == [Label(64.125, 1240.5, "wave")]
 
 
 @given(name=st.text("=+-@'\",;#<a1é手", min_size=1, max_size=6), person=st.none() | st.integers(0, 9))

@@ -5,6 +5,7 @@ import gzip
 import itertools
 import math
 import re
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -26,6 +27,7 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 _MISSING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):([0-5]\d(?:[.,]\d+)?)")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ ',.\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 type Line = tuple[int, str]  # its number and text
@@ -82,7 +84,7 @@ class Table:
 
     def numbers(self, rows: Sequence[Row], columns: Sequence[int]) -> Floats:
         """These cells as (rows, columns) numbers. An empty one is NaN, and 1:02.5 is 62.5."""
-        cells = [row.cells[column] for row in rows for column in columns]
+        cells = [_ungrouped(row.cells[column]) for row in rows for column in columns]
         doubtful_marks = _doubtful_marks(cells, self.delimiter)
         values = np.empty(len(cells))
         for index, cell in enumerate(cells):
@@ -121,7 +123,7 @@ def column_name(cell: str) -> str:
 
 def is_number(cell: str) -> bool:
     with suppress(ValueError):
-        return not math.isnan(_number(cell, ""))
+        return not math.isnan(_number(_ungrouped(cell), ""))
     return False
 
 
@@ -178,6 +180,13 @@ def _opener(path: Path) -> Callable[..., Any]:
     return partial(gzip.open, compresslevel=4) if path.suffix.lower() == ".gz" else open
 
 
+def _ungrouped(cell: str) -> str:
+    """A number in ASCII, without the marks between its thousands where they can be nothing else."""
+    cell = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
+    grouped = _GROUPED.fullmatch(cell)
+    return cell.replace(grouped[1], "") if grouped and not _MAYBE_THOUSANDS.fullmatch(cell) else cell
+
+
 def _doubtful_marks(cells: Sequence[str], delimiter: str) -> str:
     """The marks that, before exactly three digits, might group thousands in this table."""
     text = "".join(cells)
@@ -195,6 +204,6 @@ def _number(cell: str, doubtful_marks: str) -> float:
     if _MAYBE_THOUSANDS.fullmatch(cell) and cell[-4] in doubtful_marks:
         raise ValueError("which is ambiguous; use one decimal mark throughout, and no digit grouping")
     with suppress(ValueError):
-        if "_" not in cell and math.isfinite(value := float(cell.replace(",", ".").replace("\u2212", "-"))):
+        if "_" not in cell and math.isfinite(value := float(cell.replace(",", "."))):
             return value
-    raise ValueError("which is not a plain number")
+    raise ValueError("which is not a number")
