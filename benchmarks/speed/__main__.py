@@ -31,9 +31,9 @@ def nodes() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         figures = measure(write_video(Path(folder, "one.mp4"), one_person()))
-    row("Three nodes over the library call, median", figures["median_ms"], "ms", at_most=5)
+    row("Three nodes over the library call, median", figures["median_ms"], "ms", at_most=4)
     row("Three nodes over the library call, 99th percentile", figures["p99_ms"], "ms", at_most=15)
-    row("Three nodes' memory", figures["memory_mb"], "MB", at_most=600)
+    row("Three nodes' memory", figures["memory_mb"], "MB", at_most=350)
     row("Camera node's lag under overload", figures["overload_lag_frames"], "frames", at_most=2)
 
 

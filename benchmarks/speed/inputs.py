@@ -7,6 +7,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from rosbags.rosbag2 import StoragePlugin, Writer
+from rosbags.typesys import Stores, get_typestore
 
 from gesture_spotting.geometry.camera import Image
 from gesture_spotting.io.imaging.video import read_video, writing_video
@@ -18,7 +20,7 @@ LENGTH = 600  # images
 
 
 def images_of(videos: Iterable[Path]) -> Iterator[Image]:
-    return (shot.image() for video in videos for shot in read_video(video))
+    return (stamped.image() for video in videos for stamped in read_video(video))
 
 
 def one_person(subject: str = "s02", distance: str = "4m") -> Iterator[Image]:
@@ -45,4 +47,31 @@ def write_video(path: Path, images: Iterable[Image]) -> Path:
     with writing_video(path, RATE) as add:
         for index, image in enumerate(images):
             add(index / RATE, image)
+    return path
+
+
+def write_bag(path: Path, images: Iterable[Image]) -> Path:
+    """A robot's bag: JPEG images, a depth image of a wall for each, and the camera's transform three times as often."""
+    store = get_typestore(Stores.ROS2_JAZZY)
+    new = {name.rpartition("/")[2]: kind for name, kind in store.types.items() if "/msg/" in name}
+    wall = np.full(480 * 640, 4000, "<u2").view(np.uint8)
+    pose = new["Transform"](new["Vector3"](0, 0, 1.2), new["Quaternion"](-0.5, 0.5, -0.5, 0.5))
+    with Writer(path, version=8, storage_plugin=StoragePlugin.MCAP) as writer:
+        connections = {}
+
+        def header(time: float, frame: str) -> object:
+            return new["Header"](new["Time"](*divmod(round(time * 1e9), 10**9)), frame)
+
+        def add(topic: str, time: float, message: object) -> None:
+            kind = message.__msgtype__
+            connections[topic] = connections.get(topic) or writer.add_connection(topic, kind, typestore=store)
+            writer.write(connections[topic], round(time * 1e9), store.serialize_cdr(message, kind))
+
+        for index, image in enumerate(images):
+            time = 100 + index / RATE
+            jpeg = cv2.imencode(".jpg", image)[1].ravel()
+            add("/image/compressed", time, new["CompressedImage"](header(time, "camera"), "jpeg", jpeg))
+            add("/depth", time, new["Image"](header(time, "camera"), 480, 640, "16UC1", 0, 1280, wall))
+            for moment in time + np.arange(3) / 3 / RATE:
+                add("/tf", moment, new["TFMessage"]([new["TransformStamped"](header(moment, "odom"), "camera", pose)]))
     return path

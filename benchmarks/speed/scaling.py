@@ -1,17 +1,21 @@
-"""How CPU and memory grow from a usual job to one about ten times its size. Poses here are synthetic."""
+"""How CPU and memory grow from a usual job to one about ten times its size. Poses here are synthetic.
+
+python -m benchmarks.speed.scaling [videos] [bags] [recordings] [vocabularies]
+"""
 
 import itertools
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from benchmarks.speed.inputs import one_person, people, write_video
+from benchmarks.speed.inputs import one_person, people, write_bag, write_video
 from benchmarks.speed.rows import Cost, command, python, row
-from gesture_spotting.body import Frame
 from gesture_spotting.geometry.camera import Image
 from gesture_spotting.io.labels import labels_path, write_labels
 from gesture_spotting.io.recordings import write_recording
@@ -53,9 +57,14 @@ def videos(folder: Path) -> None:
 
 def looped(path: Path, hours: float) -> Path:
     performance = Performer(0, frame_rate=15).perform(TEN)
-    frames, period = list(performance.track.frames()), performance.track.times[-1] + 1 / 15
+    write_recording(path, performance.track.frames())
+    header, *rows = path.read_text().splitlines(keepends=True)
+    cells, period = [row.partition(",")[2] for row in rows], performance.track.times[-1] + 1 / 15
     starts = np.arange(round(hours * 3600 / period)) * period
-    write_recording(path, (Frame(start + frame.time, frame.bodies) for start in starts for frame in frames))
+    with path.open("w") as file:
+        file.write(header)
+        for start in starts:
+            file.writelines(f"{start + time},{rest}" for time, rest in zip(performance.track.times, cells, strict=True))
     labels = (replace(x, start=x.start + start, end=x.end + start) for start in starts for x in performance.labels)
     write_labels(labels_path(path), labels)
     return path
@@ -65,7 +74,14 @@ def recordings(folder: Path) -> None:
     hour, ten_hours = looped(folder / "hour.csv", 1), looped(folder / "ten_hours.csv", 10)
     compare("spot, 1 to 10 hours of poses", 10, lambda path: command("spot", path), hour, ten_hours)
     compare("evaluate, 1 to 10 hours of poses", 10, lambda path: command("evaluate", path), hour, ten_hours)
-    compare("Spotter.update, 1 to 10 hours of poses", 10, lambda path: python("-c", STREAM, path), hour, ten_hours)
+    minutes = looped(folder / "minutes.csv", 0.1)
+    compare("Spotter.update, 6 to 60 minutes of poses", 10, lambda path: python("-c", STREAM, path), minutes, hour)
+
+
+def bags(folder: Path) -> None:
+    short, long = (write_bag(folder / f"{count}", itertools.islice(one_person(), count)) for count in (60, 600))
+    for name, options in (("", ()), (" with depth and tf", ("--depth-topic", "depth", "--fixed-frame", "odom"))):
+        compare(f"spot, 2 to 20 s of a bag{name}", 10, partial(command, "spot", *options), short, long)
 
 
 def vocabulary(folder: Path, performers: int) -> Path:
@@ -89,6 +105,8 @@ def vocabularies(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for group in (videos, recordings, vocabularies):
+    for group in (videos, bags, recordings, vocabularies):
+        if sys.argv[1:] and group.__name__ not in sys.argv[1:]:
+            continue
         with tempfile.TemporaryDirectory() as scratch:
             group(Path(scratch))
