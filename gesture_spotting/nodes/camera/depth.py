@@ -7,11 +7,11 @@ from collections import deque
 from sensor_msgs.msg import CompressedImage, Image
 
 from gesture_spotting.geometry.transforms import MAX_WAIT
+from gesture_spotting.io.imaging.stamped import DEPTH_TOLERANCE
 from gesture_spotting.io.messages import seconds
 from gesture_spotting.nodes.camera.image_topic import ImageTopic
 from gesture_spotting.nodes.common.managed import ManagedNode
 
-MAX_OFFSET = 0.05  # seconds between the stamps of a pair
 _SAME_INSTANT = 0.015  # seconds; at a camera's usual rates, no later image can be nearer than this
 
 
@@ -32,7 +32,7 @@ class DepthInput:
         with self._arrived:
             self._arrived.wait_for(lambda: not is_due(), MAX_WAIT)
             stamp, message = min(self._recent, key=lambda item: abs(item[0] - time), default=(math.inf, None))
-        return message if abs(stamp - time) <= MAX_OFFSET else None
+        return message if abs(stamp - time) <= DEPTH_TOLERANCE else None
 
     def _on_message(self, message: Image | CompressedImage) -> None:
         with self._arrived:

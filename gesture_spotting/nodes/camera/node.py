@@ -12,12 +12,15 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import Header
 
-from gesture_spotting.geometry.camera import Image, Intrinsics
+from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.geometry.camera import Image, Intrinsics, OpticalPose
+from gesture_spotting.geometry.transforms import TransformError
 from gesture_spotting.io.addresses import redacted
-from gesture_spotting.io.imaging.images import ImageDecoder
+from gesture_spotting.io.imaging.images import ImageDecoder, decode_depth
 from gesture_spotting.io.messages import seconds
 from gesture_spotting.io.settings import CaptureSettings
 from gesture_spotting.nodes.camera.annotated_image import AnnotatedImage
+from gesture_spotting.nodes.camera.depth import DepthInput
 from gesture_spotting.nodes.camera.device import Device
 from gesture_spotting.nodes.camera.image_topic import ImageTopic
 from gesture_spotting.nodes.camera.worker import LatestOnlyWorker
@@ -26,6 +29,7 @@ from gesture_spotting.nodes.common.managed import AUTOSTART
 from gesture_spotting.nodes.common.parameters import Option, Values, options_of
 from gesture_spotting.nodes.common.stage import Stage
 from gesture_spotting.nodes.common.topics import OPTICAL_FRAME
+from gesture_spotting.nodes.common.transforms import TransformListener
 from gesture_spotting.pose import PoseSettings, PoseTracker
 
 _POSE = options_of(
@@ -83,11 +87,15 @@ class CameraNode(Stage):
 
     @override
     def load(self) -> None:
-        self._tracker = PoseTracker(self._settings)
+        self._tracker = PoseTracker(self._settings, ids_from_stamps=True)
 
     @override
     def start(self) -> None:
         self._lens: Intrinsics | None = None
+        self._faults: dict[str, str] = {}  # of the optional inputs, since the last status
+        self._without_transform = self._with_depth = 0
+        self._transforms = TransformListener(self) if self.values["fixed_frame"] else None
+        self._depth = DepthInput(self)
         self._worker = LatestOnlyWorker(self.process_or_drop)
         self.while_active.callback(self._worker.close)
         self._annotated.start()
@@ -102,12 +110,16 @@ class CameraNode(Stage):
     @override
     def process(self, message: PendingImage) -> None:
         header, image, tracker = message.header, cache(message.image), self._tracker
-        time, mount = seconds(header.stamp), self._settings.mount
-        if tracker.wants(time) and (frame := tracker.update(time, image(), self._lens)):
-            self.output.publish(bodies_message(header, quaternion(mount.to_optical(np.eye(3))), frame))
+        time, misstamped = seconds(header.stamp), tracker.stamps.dropped
+        camera = self._camera_pose(header) if tracker.wants(time) else None
+        depth = partial(self._depth_at, time) if self._depth.topic.is_published else None
+        if frame := tracker.update(time, image, self._lens, depth=depth, camera=camera):
+            self.output.publish(bodies_message(header, quaternion(tracker.mount.to_optical(np.eye(3))), frame))
             self.published(header, len(frame.bodies))
             self._annotated.show(header, image, frame)
             return
+        if tracker.stamps.dropped > misstamped:
+            self.health.misstamped()
         self.done_with(header)
 
     @override
@@ -115,8 +127,42 @@ class CameraNode(Stage):
         return self._input.explain_silence()
 
     @override
+    def warning(self) -> str:
+        faults, self._faults = self._faults, {}
+        if (roll := self._tracker.suggested_roll) is not None:
+            faults["roll"] = f"people are seen on their side or upside down: set `roll` to {roll:g}"
+        return "; ".join(faults.copy().values())
+
+    @override
     def details(self) -> dict[str, object]:
-        return super().details() | {"lens": "camera_info" if self._lens else "assumed field of view"}
+        lines = {
+            "lens": "camera_info" if self._lens else "assumed field of view",
+            "frames with depth": self._with_depth,
+            **({"frames without a transform": self._without_transform} if self._transforms else {}),
+        }
+        return super().details() | lines
+
+    def _camera_pose(self, header: Header) -> OpticalPose | None:
+        if not self._transforms:
+            return None
+        fixed = self.values["fixed_frame"]
+        try:
+            return OpticalPose(self._transforms.wait_for(fixed, header.frame_id, seconds(header.stamp)), fixed)
+        except TransformError as error:
+            self._without_transform += 1
+            self._faults["transform"] = f"going on without the camera's pose: {error}"
+            return None
+
+    def _depth_at(self, time: float) -> Any:
+        try:
+            if (message := self._depth.nearest(time)) is None:
+                raise GestureSpottingError(f"{self._depth.topic.name} has no image with the colour image's stamp")
+            depth = decode_depth(message)
+        except GestureSpottingError as error:
+            self._faults["depth"] = f"going on without depth: {error}"
+            return None
+        self._with_depth += 1
+        return depth
 
     def _on_message(self, message: Any) -> None:
         self._on_image(message.header, partial(self._decode, message))
@@ -128,4 +174,5 @@ class CameraNode(Stage):
             self.done_with(overtaken.header)
 
     def _on_camera_info(self, info: CameraInfo) -> None:
-        self._lens = Intrinsics.from_camera_info(info)
+        topic = self._input.name if isinstance(self._input, ImageTopic) else ""
+        self._lens = Intrinsics.from_camera_info(info, topic)

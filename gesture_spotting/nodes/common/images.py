@@ -24,10 +24,13 @@ def image_message(header: Header, image: NDArray[Any]) -> Image:
 def camera_info_message(header: Header, lens: Intrinsics) -> CameraInfo:
     """The lens of the image as it is sent, whatever its source had binned, cropped or rectified."""
     k = np.array([[lens.fx, 0, lens.cx], [0, lens.fy, lens.cy], [0, 0, 1]], dtype=float)
+    model = "equidistant" if lens.fisheye else "rational_polynomial" if len(lens.distortion) > 5 else "plumb_bob"
     return CameraInfo(
         header=header,
         width=lens.width,
         height=lens.height,
+        distortion_model=model,
+        d=flat("d", lens.distortion),
         k=k.ravel(),
         r=np.eye(3).ravel(),
         p=(k @ np.eye(3, 4)).ravel(),

@@ -24,7 +24,7 @@ from gesture_spotting.nodes.common.convert import bodies_message, quaternion, st
 from gesture_spotting.nodes.common.images import camera_info_message, image_message
 from gesture_spotting.nodes.common.parameters import Option, declare
 from gesture_spotting.nodes.common.topics import NEWEST, OPTICAL_FRAME, STREAM
-from gesture_spotting.nodes.common.transforms import transform_message_type
+from gesture_spotting.nodes.common.transforms import transform_message, transform_message_type
 
 DISCOVERY_TIME = 1.0  # seconds for publishers to match the subscribers that the graph shows
 TIMEOUT = 60.0  # seconds that lossless play waits for the nodes
@@ -82,7 +82,7 @@ class Player(Node):
 
     def _play_all(self) -> None:
         source = Path(self._values["source"]).expanduser()
-        choices = {name: self._values[name] or None for name in ("topic",)}
+        choices = {name: self._values[name] or None for name in ("topic", "depth_topic", "fixed_frame")}
         while self._play(read_source(source, **choices)) and self._values["loop"]:
             pass
         for output in self._outputs.values():
@@ -147,7 +147,12 @@ class Player(Node):
         """What the camera node must have before the image."""
         if item.lens:
             self._outputs["camera_info"].publish(camera_info_message(header, item.lens))
-        extras = (item.lens, False, False)
+        if item.camera:
+            pose = transform_message(header.stamp, item.camera.fixed_frame, header.frame_id, item.camera.matrix)
+            self._outputs["/tf"].publish(pose)
+        if item.depth:
+            self._outputs["depth"].publish(image_message(header, item.depth()))
+        extras = (item.lens, bool(item.camera), bool(item.depth))
         if extras != self._extras and self._values["lossless"]:
             self._stopping.wait(0.2)  # the node does not wait for what it has not had before
         self._extras = extras

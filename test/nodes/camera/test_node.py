@@ -13,12 +13,18 @@ from rcl_interfaces.msg import ParameterEvent
 from rcl_interfaces.srv import GetParameters
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+from tf2_msgs.msg import TFMessage
 
-from gesture_spotting.body import SHOULDERS, WRISTS
+from gesture_spotting.body import HIPS, SHOULDERS, WRISTS
+from gesture_spotting.geometry.camera import LEVEL_FROM_OPTICAL, rotation
+from gesture_spotting.geometry.transforms import rigid
 from gesture_spotting.io.imaging.images import ImageDecoder
 from gesture_spotting.io.imaging.video import read_video
-from gesture_spotting.io.messages import frame_of, seconds
+from gesture_spotting.io.messages import frame_of, level_of, seconds
+from gesture_spotting.nodes.common.convert import stamp
 from gesture_spotting.nodes.common.images import camera_info_message, image_message
+from gesture_spotting.nodes.common.topics import LATCHED
+from gesture_spotting.nodes.common.transforms import transform_message
 from gesture_spotting.pose import Intrinsics
 
 BLANK = np.full((48, 64, 3), 128, np.uint8)
@@ -40,9 +46,10 @@ def look(bench):
     def look(publisher, message):
         start = next(times)
         for tick in range(15):
-            message.header, count = bench.header(start + tick / 15), len(heard)
+            message.header = header = bench.header(start + tick / 15)
             publisher.publish(message)
-            if bench.until(lambda count=count: heard[count:])[0].bodies:
+            bench.until(lambda header=header: header in (*bench.finished[-1:], *(m.header for m in heard[-1:])))
+            if heard and heard[-1].header == header and heard[-1].bodies:
                 return heard[-1]
         raise AssertionError("nobody was found")
 
@@ -145,8 +152,8 @@ def test_malformed_images_are_dropped_and_counted(bench):
     for second, message in enumerate([short, Image(), raw(BLANK, "h264")], 1):
         message.header = bench.header(second)
         bench.send(images, message)
-    images.publish(image_message(bench.header(9), BLANK))
-    assert [seconds(message.header.stamp) for message in bench.until(lambda: heard)] == [9]
+    images.publish(image_message(bench.header(4), BLANK))
+    assert [seconds(message.header.stamp) for message in bench.until(lambda: heard)] == [4]
     assert bench.status("camera_node")["frames dropped as unusable"] == "3"
 
 
@@ -154,12 +161,12 @@ def test_an_overloaded_node_skips_to_the_newest_image(bench):
     bench.node("camera", rate=240)
     images, heard = bench.publisher(Image, "image"), bench.listen(Bodies, "bodies")
     scene = np.random.default_rng(0).integers(0, 255, (240, 320, 3), np.uint8)
-    for second in range(10, 610, 10):  # each starts a new search for people, which is slow
-        images.publish(image_message(bench.header(second), scene))
+    for tick in range(-59, 1):
+        images.publish(image_message(bench.header(600 + tick / 25), np.roll(scene, 40 * tick, 1)))
         bench.executor.spin_once(timeout_sec=0)
     bench.until(lambda: heard and seconds(heard[-1].header.stamp) == 600)
     status = bench.status("camera_node")
-    assert len(heard) < 50
+    assert len(heard) < 60
     assert int(status["frames received"]) == len(heard) + int(status["frames dropped as old"])
     assert float(status["image age (ms)"]) == pytest.approx((time.time() - 600) * 1000, abs=60_000)
 
@@ -203,6 +210,90 @@ def test_distance_follows_camera_info(bench, look, pointing):
     )
     bench.status("camera_node", lens="camera_info")
     assert look(images, raw(pointing, "bgr8")).bodies[0].joints[2] == pytest.approx(2 * assumed, rel=0.1)
+
+
+def test_a_restarted_node_gives_out_new_ids(bench, look, pointing):
+    ids, images = [], bench.probe.create_publisher(Image, "image", 30)
+    for _ in range(2):
+        node = bench.node("camera")
+        bench.until(images.get_subscription_count)
+        ids.append(look(images, raw(pointing, "bgr8")).bodies[0].person)
+        bench.remove(node)
+        bench.until(lambda: not images.get_subscription_count())
+    assert ids[1] > ids[0]
+
+
+def test_a_stamp_that_steps_back_repeats_or_is_zero_is_dropped_and_counted(bench):
+    bench.node("camera")
+    images, heard = bench.publisher(Image, "image"), bench.listen(Bodies, "bodies")
+    for time_ in (10.0, 10.1, 10.09, 10.2, 10.2, 0.0, 10.3):
+        count = len(heard) + len(bench.finished)
+        images.publish(image_message(bench.header(time_), BLANK))
+        bench.until(lambda count=count: len(heard) + len(bench.finished) > count)
+    assert [seconds(message.header.stamp) for message in heard] == pytest.approx([10.0, 10.1, 10.2, 10.3])
+    assert bench.status("camera_node")["frames dropped for their stamps"] == "3"
+
+
+def test_diagnostics_name_the_roll_of_a_camera_on_its_side(bench, pointing):
+    bench.node("camera")
+    images, heard = bench.publisher(Image, "image"), bench.listen(Bodies, "bodies")
+
+    def publish():
+        """The same stamp until it has been dealt with, so that a slow machine makes no gaps."""
+        images.publish(image_message(bench.header(len(heard) / 10 + 1), np.rot90(pointing)))
+
+    bench.probe.create_timer(0.1, publish)
+    assert bench.status("camera_node", "set `roll` to 90")["level"] == DiagnosticStatus.WARN
+
+
+def test_the_cameras_pose_comes_from_tf_and_frames_go_on_without_it(bench):
+    bench.node("camera", fixed_frame="odom")
+    images, heard = bench.publisher(Image, "image"), bench.listen(Bodies, "bodies")
+    timer = film(bench, images, image_message(bench.header(0), BLANK), rate=10)
+    assert bench.status("camera_node", "no transform from 'lens' to 'odom'")["level"] == DiagnosticStatus.WARN
+    assert not frame_of(heard[-1]).camera.fixed_frame
+    timer.cancel()
+
+    looking_down, now = np.eye(4), round(time.time()) + 1
+    looking_down[:3, :3] = rotation(1, np.radians(20)) @ LEVEL_FROM_OPTICAL
+    bench.publisher(TFMessage, "/tf_static", LATCHED).publish(transform_message(stamp(0), "base", "lens", looking_down))
+    moving = bench.publisher(TFMessage, "/tf")
+    for metres in (0, 2):
+        moving.publish(transform_message(stamp(now + metres), "odom", "base", rigid((metres, 0, 1), (0, 0, 0, 1))))
+    bench.wait(0.5)
+    for moment in (now + 0.5, now + 1.5):  # a loaded machine may have made the first a jump
+        images.publish(image_message(bench.header(moment), BLANK))
+        bench.wait(0.3)
+    bench.until(lambda: seconds(heard[-1].header.stamp) == now + 1.5)
+    camera = frame_of(heard[-1]).camera
+    assert camera.fixed_frame == "odom"
+    np.testing.assert_allclose(camera.matrix, rigid((1.5, 0, 1), (0, 0, 0, 1)), atol=1e-6)
+    np.testing.assert_allclose(level_of(heard[-1]), looking_down[:3, :3], atol=1e-6)
+
+    film(bench, images, image_message(bench.header(0), BLANK), rate=10)
+    assert int(bench.status("camera_node", "from 'base' to 'odom' is")["frames without a transform"]) > 1
+
+
+def test_depth_of_either_encoding_places_a_person_and_bad_depth_is_passed_over(bench, pointing):
+    bench.node("camera")
+    images, depths = bench.publisher(Image, "image"), bench.publisher(Image, "depth")
+    heard, colour, shown = bench.listen(Bodies, "bodies"), raw(pointing, "bgr8"), []
+
+    def publish():
+        colour.header = shown[-1].header = bench.header(time.time())
+        images.publish(colour)
+        depths.publish(shown[-1])
+
+    def distance():
+        bodies = frame_of(heard[-1]).bodies if heard else ()
+        return bodies[0].joints[[*SHOULDERS, *HIPS], 0].mean() if bodies else 0
+
+    bench.probe.create_timer(0.1, publish)
+    for depth, metres in ((np.full((48, 64), 5000, np.uint16), 5), (np.full((48, 64), 2.5, np.float32), 2.5)):
+        shown.append(image_message(bench.header(0), depth))
+        bench.until(lambda metres=metres: abs(distance() - metres) < 0.2)
+    shown.append(raw(BLANK, "bgr8"))
+    assert bench.status("camera_node", "going on without depth", people="1")["frames dropped as unusable"] == "0"
 
 
 def test_the_annotated_image_shows_skeleton_and_gesture(bench, look, pointing):
