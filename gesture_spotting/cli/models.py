@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gesture_spotting.cli.options import source_argument
 from gesture_spotting.cli.terminal import printable
 from gesture_spotting.errors import GestureSpottingError
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 ModelFile = Annotated[Path | None, typer.Option("--model", help="A model file, in place of the shipped model.")]
 NewModel = Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write (.npz).")]
-Data = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Labelled sources, or folders of clips.")]
+Data = Annotated[list[Path], source_argument("Labelled sources, or folders of clips.", "PATH...")]
 MinConfidence = Annotated[float, typer.Option(help="Report only gestures at least this likely to be right.")]
 Disable = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A gesture not to report; may be repeated.")]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed and data give the same model.")]

@@ -13,6 +13,7 @@ import typer
 from gesture_spotting.cli.options import source_argument, with_source_options
 from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.errors import GestureSpottingError
+from gesture_spotting.io.addresses import is_camera
 
 logger = logging.getLogger(__name__)
 
@@ -86,7 +87,8 @@ def _extract(reader: SourceReader, targets: dict[Path, Path], source: Path) -> N
     frames = reader.poses(source)
     first = list(itertools.islice(frames, 1))  # so that a source which cannot be opened leaves no labels behind
     # Labels come first, as a recording found without them would be taken for a clip.
-    _copy_labels(source, targets[source], reader)
+    if not is_camera(source):
+        _copy_labels(source, targets[source], reader)
     write_recording(targets[source], itertools.chain(first, frames))
 
 

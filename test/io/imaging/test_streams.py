@@ -3,8 +3,11 @@
 import base64
 import io
 import itertools
+import signal
 import socketserver
 import struct
+import subprocess
+import sys
 import threading
 import time
 import traceback
@@ -118,6 +121,18 @@ def test_a_wrong_password_is_named_and_not_shown(server):
     with pytest.raises(GestureSpottingError, match=f"{server.address} gives no images.*401") as caught:
         next(read_poses(server.url.replace("@", "2@")))
     assert "s3cret" not in "".join(traceback.format_exception(caught.value))
+
+
+def test_extract_keeps_what_a_stream_showed_until_ctrl_c(server, tmp_path):
+    server.hang_up.set()
+    command = [sys.executable, "-m", "gesture_spotting", "extract", server.url, "-o", tmp_path]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+        while not list(tmp_path.iterdir()) and run.poll() is None:
+            time.sleep(0.05)
+        run.send_signal(signal.SIGINT)
+        errors = run.communicate()[1]
+    assert (run.returncode, "s3cret" in errors) == (0, False)
+    assert list(read_poses(tmp_path / "live.csv.gz"))
 
 
 def test_the_command_line_takes_a_url(server, capsys):
