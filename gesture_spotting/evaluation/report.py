@@ -30,7 +30,8 @@ def write_report(path: Path, evaluation: Evaluation) -> None:
         section(
             "Figures",
             "An event is right if it has the label's name and comes between the gesture's start and a second after "
-            "its end. Delay (seconds) and IoU are medians.",
+            "its end. Reliability is right events over true gestures and false events. Delay, in seconds, and IoU "
+            "are medians.",
             _figures(evaluation, colours),
         ),
         section(

@@ -124,9 +124,9 @@ export function commandsFor(session, player, timeline, showTab) {
     back: { title: "Previous frame", keys: ["←"], run: () => player.step(-1) },
     forward: { title: "Next frame", keys: ["→"], run: () => player.step(1) },
     rewind: { title: "Back a second", keys: ["Shift+←"], run: () => player.seek(player.time - 1) },
-    skip: { title: "On a second", keys: ["Shift+→"], run: () => player.seek(player.time + 1) },
+    skip: { title: "Forward a second", keys: ["Shift+→"], run: () => player.seek(player.time + 1) },
     pageBack: { title: "Back a screen", keys: ["PageUp"], run: () => player.seek(player.time - timeline.seconds) },
-    pageOn: { title: "On a screen", keys: ["PageDown"], run: () => player.seek(player.time + timeline.seconds) },
+    pageOn: { title: "Forward a screen", keys: ["PageDown"], run: () => player.seek(player.time + timeline.seconds) },
     home: { title: "To the start", keys: ["Home"], run: () => player.seek(first) },
     end: { title: "To the end", keys: ["End"], run: () => player.seek(last) },
     speed: {

@@ -138,9 +138,9 @@ function paintBar(context, timeline, lane, { index, span, top, next }) {
   const [from, middle] = [Math.max(x, left) + (isSelected ? 9 : 6), top + BAR_HEIGHT / 2 + 0.5];
   const inside = x + width - from - 4;
   const beside = Math.min(next ? timeline.x(next.span.start) : Infinity, left + timeline.width) - x - width - 12;
+  const needed = context.measureText(text).width;
   const ink = isRefuted ? theme.muted : colour;
-  if (beside > inside && context.measureText(text).width > inside)
-    write(context, text, x + width + 5, middle, beside, ink);
+  if (inside < needed && needed <= beside) write(context, text, x + width + 5, middle, beside, ink);
   else write(context, text, from, middle, inside, isSolid ? theme.page : ink);
 }
 

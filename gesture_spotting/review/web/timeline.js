@@ -24,7 +24,7 @@ const DURATION = Math.max(last - first, SHORTEST_VIEW);
 export class Timeline extends EventTarget {
   /** The stretch of time on show, in seconds. */
   start = first;
-  seconds = Math.min(DURATION, innerWidth < 600 ? 15 : 60);
+  seconds = Math.min(DURATION, innerWidth < 600 ? 15 : 40);
   lanes = /** @type {Lane[]} */ ([]);
   traceHeight = 0;
   /** The label being dragged out, and the index of its mark unless it is new. */
