@@ -11,7 +11,7 @@ import numpy as np
 
 from gesture_spotting.body import Recording
 from gesture_spotting.evaluation.matching import COLUMNS, Match, Score, confusions, match_events
-from gesture_spotting.spotting import Model, SpotterSettings, spot_tracks
+from gesture_spotting.spotting import Gesture, Model, SpotterSettings, spot_tracks
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +22,13 @@ class Trial:
     model: Model
     matches: list[Match]
     settings: SpotterSettings = field(default_factory=SpotterSettings)
+    rejections: list[Gesture] = field(default_factory=list)  # the candidates that were not reported
 
     @classmethod
     def run(cls, model: Model, recording: Recording, settings: SpotterSettings) -> Self:
-        events = spot_tracks(model, [recording.track], settings)
-        return cls(recording, model, match_events(recording.labels, events), settings)
+        events = spot_tracks(model, [recording.track], settings, explain=True)
+        matches = match_events(recording.labels, [event for event in events if not event.rejected])
+        return cls(recording, model, matches, settings, [event for event in events if event.rejected])
 
 
 class ConfidenceBin(NamedTuple):

@@ -16,7 +16,7 @@ MAX_TIMELINES = 200
 MAX_CURVES = 12
 CURVE_SECONDS = 45.0
 MAX_MISTAKES = 500
-THRESHOLDS = (0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95)
+THRESHOLDS = (0.3, 0.5, 0.7, 0.85, 0.95)  # each costs one more run of the spotter
 _FAINTEST = 0.25  # a gesture that is never this probable gets no curve
 
 
