@@ -1,15 +1,22 @@
 """Draws the pictures in these pages, from the synthetic performer: python docs/pictures.py"""
 
+import shutil
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
+from playwright.sync_api import sync_playwright
 
-from gesture_spotting import Body, Frame, Model, Spotter
+from gesture_spotting import Body, Frame, Model, Spotter, SpotterSettings
 from gesture_spotting.body import BONES, HIPS, INDEX, SHOULDERS
 from gesture_spotting.drawing.figures import save_strips
 from gesture_spotting.drawing.overlay import draw
+from gesture_spotting.io.recordings import write_recording
+from gesture_spotting.pose import PoseSettings
+from gesture_spotting.review.footage import read_footage
+from gesture_spotting.review.page import write_page
 from gesture_spotting.synthesis import Performer, perform_together
 
 HERE = Path(__file__).parent
@@ -55,6 +62,29 @@ def gestures() -> None:
     save_strips(HERE / "gestures.png", strips)
 
 
+def review() -> None:
+    """The review page, part of the way through checking a recording. This needs Chromium on the PATH."""
+    scripts = [["wave", "stop", "drink", "point_left", "come", "raise_hand", "bend"], ["drink", "point_right"]]
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        source, html = Path(folder) / "synthetic.csv.gz", Path(folder) / "page.html"
+        write_recording(source, perform_together(scripts, seed=1, spacing=1.4)[0])
+        footage, settings = read_footage(source, (), PoseSettings()), SpotterSettings(disabled=frozenset({"come"}))
+        write_page(html, footage, [], Model.default(), settings)
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        page = browser.new_page(viewport={"width": 1360, "height": 800})
+        page.goto(html.as_uri())
+        for key in ["ArrowDown", "r", "r", "w"]:
+            page.keyboard.press(key)
+        page.get_by_role("option", name="point_left").click()
+        page.locator("#play-state[href='#play-icon']").wait_for(state="attached")
+        page.keyboard.press("Shift+ArrowLeft")
+        page.locator("#list").blur()
+        page.screenshot(path=HERE / "review.png")
+
+
 if __name__ == "__main__":
+    review()
     spotting()
     gestures()

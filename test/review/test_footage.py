@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from gesture_spotting.body import Frame, Label
@@ -7,7 +8,7 @@ from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.io.labels import write_labels
 from gesture_spotting.io.recordings import write_recording
 from gesture_spotting.pose import PoseSettings
-from gesture_spotting.review.footage import read_footage
+from gesture_spotting.review.footage import VideoCopy, read_footage
 from gesture_spotting.synthesis import Performer
 
 FRAMES = list(Performer().perform([]).track.frames())
@@ -46,3 +47,11 @@ def test_several_sources_a_stranger_in_the_labels_and_a_wrong_output_are_refused
 def test_one_bad_stamp_costs_one_frame(tmp_path):
     frames = [*FRAMES[:20], replace(FRAMES[20], time=1e9), *FRAMES[21:]]
     assert len(read_footage(tmp_path / "stream", frames, PoseSettings()).times) == len(FRAMES) - 1
+
+
+def test_the_videos_copy_keeps_to_its_bitrate_even_for_noise():
+    images = np.random.default_rng(0).integers(0, 256, (300, 120, 160, 3), np.uint8)
+    video = VideoCopy(images[0], bitrate=100e3)
+    for index, image in enumerate(images):
+        video.add(index / 10, image)
+    assert 8 * len(video.finish()) < 1.15 * 100e3 * 30

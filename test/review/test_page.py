@@ -1,5 +1,7 @@
 """The page in a real browser, used as a person would use it."""
 
+import re
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -195,3 +197,14 @@ def test_each_step_shows_the_videos_own_frame_at_an_uneven_rate(browser, tmp_pat
             press(page, "ArrowRight")
         press(page, "Shift+ArrowLeft", "Space")
         expect(page.locator("#frame")).to_contain_text("frame 7")
+
+
+def test_a_real_video_is_played_and_its_saved_event_scores_as_right(review, run, shared, tmp_path, capsys):
+    source = shutil.copy(shared / "samples/hard/clean.mp4", tmp_path)
+    page = review(source)
+    press(page, "ArrowDown", "r")
+    assert rows(page) == ["raise_hand right"]
+    expect(page.locator("video")).to_have_js_property("videoWidth", 640)
+    saved(page, tmp_path)
+    assert run("evaluate", source) == 0
+    assert re.search(r"\(total\) +1 +0 +0 ", capsys.readouterr().out)

@@ -163,32 +163,26 @@ function paintTraceTitles(context, { session, lanes, left, traceHeight }, time) 
 }
 
 /**
- * Where many ticks share a pixel the highest is drawn, so that no peak is lost at any zoom.
+ * Each column of pixels shows the highest of its ticks, so that no peak is lost at any zoom.
  * @type {(context: Context, timeline: Timeline) => void}
  */
-function paintTraces(context, timeline) {
-  const { session, lanes, start, seconds, traceHeight } = timeline;
+function paintTraces(context, { session, lanes, start, seconds, left, width, traceHeight }) {
   const { ticks, traces } = personOf(session.person);
-  const from = Math.max(floorIndex(ticks, start), 0);
-  const columns = Int32Array.from(ticks.subarray(from, floorIndex(ticks, start + 1.02 * seconds) + 2), (time) =>
-    timeline.x(time),
-  );
-  const widestStep = Math.max((GAP / seconds) * timeline.width, 2);
+  const columns = Array.from({ length: width + 13 }, (_, x) => start + (x * seconds) / width);
+  const firsts = columns.map((time) => floorIndex(ticks, time));
   traces.forEach(({ name, values }, row) => {
     const base = Math.round(lanes[lanes.length - 1].bottom + 4 + (row + 1) * traceHeight);
-    fill(context, theme.line, 0, base, timeline.canvas.clientWidth, 1, 0.5);
-    context.beginPath();
-    context.moveTo(columns[0], base);
-    for (let index = 0, peak = 0; index < columns.length; index++) {
-      const x = columns[index];
-      const next = index + 1 < columns.length ? columns[index + 1] : Infinity;
-      peak = Math.max(peak, values[from + index]);
-      if (next === x) continue;
-      context.lineTo(x, base - (peak / 255) * (traceHeight - 2));
-      if (next - x > widestStep) for (const end of [x, next]) context.lineTo(end, base);
-      peak = 0;
+    fill(context, theme.line, left, base, columns.length, 1, 0.5);
+    Object.assign(context, { fillStyle: session.colour(name), globalAlpha: 0.8 });
+    let [from, height] = [0, 0]; // of the run of equal columns being gathered
+    for (let x = 0; x < columns.length; x++) {
+      let peak = columns[x] - ticks[firsts[x]] < GAP ? values[firsts[x]] : 0;
+      for (let tick = firsts[x] + 1; tick <= firsts[x + 1]; tick++) peak = Math.max(peak, values[tick]);
+      const next = x + 1 < columns.length ? Math.floor((peak / 255) * (traceHeight - 1.5)) : 0;
+      if (next === height) continue;
+      if (height) context.fillRect(left + from, base - height, x - from, height);
+      [from, height] = [x, next];
     }
-    Object.assign(context, { fillStyle: session.colour(name), globalAlpha: 0.75 }).fill();
     context.globalAlpha = 1;
   });
 }

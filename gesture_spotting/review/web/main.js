@@ -28,7 +28,8 @@ const commands = commandsFor(session, player, timeline, showTab);
 const buttons = [...document.querySelectorAll("button")].flatMap((button) =>
   button.dataset.command ? [{ button, command: commands[button.dataset.command] }] : [],
 );
-let repaint = 0;
+const showStage = oncePerFrame(() => stage.draw(player.frame));
+const showTimeline = oncePerFrame(() => paintTimeline(timeline, player.time));
 
 /** @param {"marks" | "groups"} tab */
 function showTab(tab) {
@@ -59,11 +60,22 @@ function showPlayhead() {
   byId("frame").textContent = `of ${clock(last, 0)} · frame ${player.frame + 1}${stamp}`;
   byId("speed").textContent = `${player.speed}×`;
   find("play-state", SVGUseElement).setAttribute("href", player.isPlaying ? "#pause-icon" : "#play-icon");
-  repaint ||= requestAnimationFrame(() => {
-    repaint = 0;
-    stage.draw(player.frame);
-    paintTimeline(timeline, player.time);
-  });
+  showStage();
+  showTimeline();
+}
+
+/**
+ * A function that paints before the next frame, and only once however often it is called.
+ * @param {() => void} paint
+ */
+function oncePerFrame(paint) {
+  let request = 0;
+  return () => {
+    request ||= requestAnimationFrame(() => {
+      request = 0;
+      paint();
+    });
+  };
 }
 
 /** @param {import("#commands").Command} command */
@@ -124,6 +136,6 @@ document.title = `${content.source} · Review`;
 
 session.addEventListener("change", showSession);
 player.addEventListener("change", showPlayhead);
-timeline.addEventListener("change", showPlayhead);
-new ResizeObserver(showPlayhead).observe(byId("stage"));
+timeline.addEventListener("change", showTimeline);
+new ResizeObserver(showStage).observe(byId("stage"));
 showTab(content.groups.length ? "groups" : "marks");

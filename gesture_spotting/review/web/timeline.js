@@ -26,6 +26,9 @@ export class Timeline extends EventTarget {
   start = first;
   seconds = Math.min(DURATION, innerWidth < 600 ? 15 : 40);
   lanes = /** @type {Lane[]} */ ([]);
+  /** In pixels: where time begins, to the right of the rows' titles, and how far it runs. */
+  left = 0;
+  width = 0;
   traceHeight = 0;
   /** The label being dragged out, and the index of its mark unless it is new. */
   draft = /** @type {{ index: number, span: Label } | null} */ (null);
@@ -49,17 +52,8 @@ export class Timeline extends EventTarget {
     canvas.addEventListener("wheel", (turn) => this.#wheel(turn), { passive: false });
     session.addEventListener("change", () => this.#layOut());
     player.addEventListener("change", () => this.#follow());
-    addEventListener("resize", () => this.#layOut());
+    new ResizeObserver(() => requestAnimationFrame(() => this.#layOut())).observe(document.body);
     this.#layOut();
-  }
-
-  /** Where time begins, to the right of the rows' titles. */
-  get left() {
-    return this.canvas.clientWidth < 600 ? 88 : 168;
-  }
-
-  get width() {
-    return this.canvas.clientWidth - this.left - 12;
   }
 
   /** @param {number} time */
@@ -98,6 +92,8 @@ export class Timeline extends EventTarget {
   }
 
   #layOut() {
+    this.left = this.canvas.clientWidth < 600 ? 88 : 168;
+    this.width = this.canvas.clientWidth - this.left - 12;
     const { marks, order, person } = this.session;
     const own = order.filter((index) => marks[index].person === person);
     /** @type {[Lane["title"], (mark: Mark) => Label | null][]} */
@@ -125,6 +121,7 @@ export class Timeline extends EventTarget {
     const traces = personOf(person).traces.length;
     this.traceHeight = clamp((0.2 * innerHeight) / traces, 13, 26);
     this.canvas.style.height = `${Math.round(top + traces * this.traceHeight + (traces ? 8 : 0))}px`;
+    this.dispatchEvent(new Event("change"));
   }
 
   /** @param {MouseEvent} event */
