@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
@@ -79,7 +80,10 @@ def _frames_with_images(
 ) -> Iterator[tuple[Frame, Image | None]]:
     latest: StampedImage | Frame | None = None
     for frame in estimate_poses((latest := item for item in items), settings, name=str(source)):
-        yield frame, latest.image() if isinstance(latest, StampedImage) else None
+        image = None
+        with suppress(GestureSpottingError):  # in an empty room, the tracker does not open every image
+            image = latest.image() if isinstance(latest, StampedImage) else None
+        yield frame, image
 
 
 def _check_forward(source: Path, times: Floats, slack: float = SLACK) -> None:

@@ -107,6 +107,7 @@ export class Stage {
     if (seen.length && caption.some(Boolean)) {
       const top = Math.min(...seen.map(([, y]) => y)) - (videoUrl ? 44 : 2 * limb + 18);
       const colour = mark ? session.colour(spanOf(mark).name) : theme.muted;
+      context.globalAlpha = person.id === session.person ? 1 : 0.7;
       drawTag(context, caption.filter(Boolean).join(" · "), (points[HEAD] ?? seen[0])[0], Math.max(top, 16), colour);
     }
     context.globalAlpha = 1;
