@@ -68,6 +68,10 @@ class Pipeline:
     def memory_mb(self) -> float:
         return float(sum(process.memory_info().rss for process in self.processes) / 2**20)
 
+    def proportional_memory_mb(self) -> float:
+        """Counts the pages of shared libraries once, which the sum of resident sizes does three times."""
+        return float(sum(process.memory_full_info().pss for process in self.processes) / 2**20)
+
     def cpu_seconds(self) -> float:
         return float(sum(sum(process.cpu_times()[:2]) for process in self.processes))
 
@@ -124,6 +128,9 @@ def measure(video: Path, duration: float = 20.0) -> dict[str, float]:
         busy = nodes.cpu_seconds()
         time.sleep(5)
         idle, memory = (nodes.cpu_seconds() - busy) / 5, nodes.memory_mb()
+        proportional = nodes.proportional_memory_mb()
+    with pipeline(images, {"all_nodes": {}}) as nodes:
+        together, one_process = nodes.play(images, duration), nodes.memory_mb()
     with pipeline(images, {"camera_node": {"rate": FLOOD}}) as camera:
         flooded = camera.play(images, 5.0, FLOOD)
     ours, theirs = (np.percentile(list(delays.values()), [50, 99]) * 1000 for delays in (through, alone))
@@ -132,6 +139,9 @@ def measure(video: Path, duration: float = 20.0) -> dict[str, float]:
         "median_ms": ours[0] - theirs[0],
         "p99_ms": ours[1] - theirs[1],
         "memory_mb": memory,
+        "proportional_memory_mb": proportional,
+        "one_process_median_ms": float(np.median(list(together.values()))) * 1000 - theirs[0],
+        "one_process_memory_mb": one_process,
         "idle_cpu_percent": 100 * idle,
         # In frames of the rate that the node can keep up.
         "overload_lag_frames": float(np.median(list(flooded.values())) * len(flooded) / 5.0),

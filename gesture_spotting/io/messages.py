@@ -1,11 +1,12 @@
 """`Bodies` messages as frames. Both rclpy's messages and those that rosbags reads will do."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from gesture_spotting.body import INDEX, JOINTS, Body, CameraPose, Floats, Frame
+from gesture_spotting.body import INDEX, JOINTS, Body, CameraPose, Floats, Frame, Ints
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.geometry.transforms import rigid, rotation_matrix
 
@@ -43,9 +44,7 @@ def camera_of(message: Any) -> CameraPose | None:
 def frame_of(message: Any) -> Frame:
     """A `Bodies` message in level axes. Joints with unknown names are passed over, and absent ones are unseen."""
     names, level = message.joint_names, level_of(message)
-    motionless = getattr(message, "motionless", ())
-    sent = [row for row, name in enumerate(names) if name in INDEX]
-    ours = [INDEX[names[row]] for row in sent]
+    motionless, (sent, ours) = getattr(message, "motionless", ()), _rows(tuple(names))
 
     def table(body: Any, field: str, width: int) -> Floats:
         values = np.asarray(getattr(body, field), dtype=float)
@@ -55,18 +54,24 @@ def frame_of(message: Any) -> Frame:
                 f"{width * len(names)}"
             )
         rows = np.full((len(JOINTS), width), np.nan)
-        rows[ours] = values.reshape(-1, width)[sent]
+        rows[ours] = values.reshape(-1, width).take(sent, axis=0)
         rows[~(np.abs(rows) < _ABSURD).all(axis=1)] = np.nan
         return rows
 
     def body_of(body: Any) -> Body:
-        joints = table(body, "joints", 3) @ level.T
-        visibility = np.nan_to_num(table(body, "visibility", 1)[:, 0])
-        visibility[np.isnan(joints[:, 0])] = 0
+        joints, visibility = table(body, "joints", 3) @ level.T, table(body, "visibility", 1)[:, 0]
+        visibility[np.isnan(joints[:, 0] + visibility)] = 0
         pixels = table(body, "pixels", 2) if len(body.pixels) else None
         return Body(int(body.person), joints, visibility, pixels, has_moved=body.person not in motionless)
 
     return Frame(seconds(message.header.stamp), tuple(map(body_of, message.bodies)), camera_of(message))
+
+
+@lru_cache(maxsize=4)
+def _rows(names: tuple[str, ...]) -> tuple[Ints, Ints]:
+    """Where the joints that we know stand among these names, and among ours."""
+    sent = [row for row, name in enumerate(names) if name in INDEX]
+    return np.array(sent, int), np.array([INDEX[names[row]] for row in sent], int)
 
 
 def _xyzw(quaternion: Any) -> tuple[float, float, float, float]:

@@ -39,11 +39,11 @@ def commander_node() -> int:
 
 
 def player() -> int:
-    return _run("player.node.Player")
+    return _run("player.node.Player", profile="shared_memory.xml")
 
 
-def _run(*classes: str, profile: str = "shared_memory.xml") -> int:
-    """Spin these nodes until a signal, a failure or the end of their work."""
+def _run(*classes: str, profile: str = "") -> int:
+    """Spin these nodes until a signal, a failure or the end of their work. Only images need a DDS `profile`."""
     # rclpy's own handlers shut the context down under a running callback, which ends in a traceback.
     endings: SimpleQueue[BaseException | None] = SimpleQueue()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -51,7 +51,7 @@ def _run(*classes: str, profile: str = "shared_memory.xml") -> int:
     # The matrices are too small to gain from threads, which would spin between frames.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(name, "1")
-    os.environ.update(unless_set_up(profile))
+    os.environ.update(unless_set_up(profile) if profile else {})
 
     import rclpy
     from rclpy.executors import SingleThreadedExecutor

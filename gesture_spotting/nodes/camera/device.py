@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from std_msgs.msg import Header
 
 from gesture_spotting.geometry.camera import Image
-from gesture_spotting.io.imaging.camera import Camera
 from gesture_spotting.io.settings import CaptureSettings
 from gesture_spotting.nodes.common.convert import stamp
 from gesture_spotting.nodes.common.managed import ManagedNode
@@ -18,6 +17,8 @@ class Device:
     def __init__(
         self, node: ManagedNode, capture: CaptureSettings, on_image: Callable[[Header, Callable[[], Image]], None]
     ) -> None:
+        from gesture_spotting.io.imaging.camera import Camera  # with FFmpeg, which is 14 MB that a topic does not need
+
         self._camera = camera = Camera(node.values["device"], capture, clock=node.now, wait=True)
 
         def read() -> None:

@@ -76,24 +76,7 @@ def bodies_message(header: Header, level: Quaternion, frame: Frame) -> msg.Bodie
 
 def features_message(source: msg.Bodies, features: Features) -> msg.Features:
     rotation = level_of(source)
-    people = [
-        msg.PersonFeatures(
-            person=seen.person,
-            times=flat("d", seen.times),
-            angle_count=seen.angles.shape[1],
-            angles=flat("f", seen.angles),
-            codeword_count=seen.codewords.shape[1],
-            codewords=flat("f", seen.codewords),
-            position=xyz(Point, seen.bearing.position @ rotation),
-            arms=[xyz(Vector3, arm) for arm in seen.bearing.arms @ rotation],
-            facing=float(seen.bearing.facing),
-            shoulders=[xyz(Point, shoulder) for shoulder in seen.bearing.shoulders @ rotation],
-            wrists=[xyz(Point, wrist) for wrist in seen.bearing.wrists @ rotation],
-            floor=float(seen.bearing.floor),
-            has_moved=bool(seen.bearing.has_moved),
-        )
-        for seen in features.people
-    ]
+    people = [_person_message(seen, rotation) for seen in features.people]
     return msg.Features(
         header=source.header, level=source.level, codebook=features.fingerprint, people=people, camera=source.camera
     )
@@ -157,6 +140,27 @@ def activities_message(source: msg.Features, activities: Iterable[Activity]) -> 
         for a in activities
     ]
     return msg.Activities(header=source.header, activities=items, people=[seen.person for seen in source.people])
+
+
+def _person_message(seen: PersonFeatures, rotation: Floats) -> msg.PersonFeatures:
+    bearing = seen.bearing
+    vectors = np.concatenate([bearing.position[None], bearing.shoulders, bearing.wrists, bearing.arms]) @ rotation
+    points = [xyz(Point, vector) for vector in vectors[:5]]
+    return msg.PersonFeatures(
+        person=seen.person,
+        times=flat("d", seen.times),
+        angle_count=seen.angles.shape[1],
+        angles=flat("f", seen.angles),
+        codeword_count=seen.codewords.shape[1],
+        codewords=flat("f", seen.codewords),
+        position=points[0],
+        arms=[xyz(Vector3, arm) for arm in vectors[5:]],
+        facing=float(bearing.facing),
+        shoulders=points[1:3],
+        wrists=points[3:],
+        floor=float(bearing.floor),
+        has_moved=bool(bearing.has_moved),
+    )
 
 
 def _event_fields(source: msg.Features, gesture: Gesture) -> dict[str, object]:

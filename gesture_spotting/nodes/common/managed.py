@@ -1,5 +1,6 @@
 """What every lifecycle node of ours shares: transitions, parameters and a status on /diagnostics."""
 
+import ctypes
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -71,6 +72,7 @@ class ManagedNode(LifecycleNode):
         self.every(1.0, self._report)
         result = self._attempt(self.start)
         self.active = result == TransitionCallbackReturn.SUCCESS
+        ctypes.CDLL(None).malloc_trim(0)  # glibc would keep what loading the networks and the model has freed
         return result
 
     def on_deactivate(self, state: LifecycleState) -> TransitionCallbackReturn:

@@ -82,11 +82,11 @@ def plan_spotting(given: Given) -> list[Process]:
 
 def plan_replay(given: Given) -> list[Process]:
     """The processes of replay.launch.py, for a value of each of REPLAY_ARGUMENTS."""
-    environment = unless_set_up("shared_memory.xml")
+    environment = unless_set_up("shared_memory.xml")  # the camera node need not ask the player for UDP
     played = _typed(
         given, source=str, topic=str, depth_topic=str, fixed_frame=str, speed=float, lossless=bool, loop=bool
     )
-    player = Process("player", played | {"clock": True}, environment=environment, ends_launch=True)
+    player = Process("player", played | {"clock": True}, ends_launch=True)
     return [*_pipeline(given, {"use_sim_time": True}, {}, environment), player]
 
 

@@ -13,7 +13,7 @@
     <transport_descriptor>
       <transport_id>roomy_shared_memory</transport_id>
       <type>SHM</type>
-      <segment_size>16777216</segment_size>
+      <segment_size>4194304</segment_size>
     </transport_descriptor>
   </transport_descriptors>
   <participant profile_name="any_driver" is_default_profile="true">
