@@ -11,6 +11,7 @@ from array import array
 from pathlib import Path
 
 from gesture_spotting_msgs.msg import ModelChange
+from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.model.model import SHIPPED_MODEL
@@ -20,6 +21,8 @@ from gesture_spotting.nodes.common.topics import LATCHED
 from gesture_spotting.spotting import Model
 
 MODEL = Option("", "Path of a model file; empty is the shipped model. The feature node follows the spotter node's.")
+# A node hears its own announcement too, which must not push the other's out of the queue.
+_BOTH_NODES = QoSProfile(depth=4, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class SharedModel:
@@ -41,7 +44,7 @@ class SharedModel:
     def start(self) -> None:
         """Keep in step with the other node for as long as this one is active."""
         self._publisher = self._node.advertise(ModelChange, "model_change", LATCHED)
-        self._node.subscribe(ModelChange, "model_change", self._on_change, LATCHED)
+        self._node.subscribe(ModelChange, "model_change", self._on_change, _BOTH_NODES)
         self._announce()
 
     def change_to(self, path: Path) -> None:
