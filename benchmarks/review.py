@@ -9,11 +9,15 @@ from pathlib import Path
 import av
 import numpy as np
 from playwright.sync_api import sync_playwright
+from rosbags.rosbag2 import Writer
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from benchmarks.speed.inputs import one_person, write_video
 from benchmarks.speed.rows import command, row
 from gesture_spotting import Model, SpotterSettings
+from gesture_spotting.body import JOINTS, Frame
 from gesture_spotting.io.labels import labels_path, write_labels
+from gesture_spotting.io.messages import BODIES_DEFINITIONS, BODIES_TYPE
 from gesture_spotting.io.recordings import write_recording
 from gesture_spotting.io.sources import read_source
 from gesture_spotting.pose import PoseSettings
@@ -39,16 +43,36 @@ def commands(scratch: Path) -> None:
     period = part.track.times[-1] + 1 / 15
     for title, repeats in (("a minute", 1), ("an hour", round(HOUR / period))):
         path, shifts = scratch / f"{repeats}.csv", period * np.arange(repeats)
-        write_recording(path, (replace(f, time=f.time + shift) for shift in shifts for f in part.track.frames()))
+        frames = [replace(frame, time=frame.time + shift) for shift in shifts for frame in part.track.frames()]
+        write_recording(path, frames)
+        _write_bag(bag := scratch / f"bag{repeats}", frames)
         labels = (replace(x, start=x.start + shift, end=x.end + shift) for shift in shifts for x in part.labels)
         write_labels(labels_path(path), labels)
         for name, words in {
+            "review of a bag": ("review", bag, "-o", scratch / "poses.html"),
             "review": ("review", path, "-o", scratch / "poses.html"),
             "evaluate": ("evaluate", path),
             "evaluate --report": ("evaluate", path, "--report", scratch / "report.html"),
         }.items():
             cost = command(*words)
             row(f"{name}, {title} of poses", cost.cpu, "s CPU", f"{cost.memory:.0f} MB")
+
+
+def _write_bag(path: Path, frames: list[Frame]) -> None:
+    store = get_typestore(Stores.ROS2_JAZZY)
+    for name, definition in BODIES_DEFINITIONS.items():
+        store.register(get_types_from_msg(definition, name))
+    new = {name.rpartition("/")[2]: kind for name, kind in store.types.items()}
+    with Writer(path, version=9) as bag:
+        topic = bag.add_connection("/bodies", BODIES_TYPE, typestore=store)
+        for frame in frames:
+            stamp = round((frame.time + 1.8e9) * 1e9)
+            header = new["Header"](new["Time"](*divmod(stamp, 10**9)), "camera")
+            bodies = [
+                new["Body"](0, b.joints.ravel(), b.visibility.astype(float), np.zeros(0, "f4")) for b in frame.bodies
+            ]
+            message = new["Bodies"](header, new["Quaternion"](0, 0, 0, 1), list(JOINTS), bodies)
+            bag.write(topic, stamp, store.serialize_cdr(message, BODIES_TYPE))
 
 
 def hour_of_video(scratch: Path) -> None:
@@ -66,7 +90,7 @@ def hour_of_video(scratch: Path) -> None:
     rows = {track.person: np.tile(np.arange(len(track)), len(shifts)) for track in clip.tracks}
     tracks = [replace(track.rows(rows[track.person]), times=repeated(track.times)) for track in clip.tracks]
     pixels = {person: points[rows[person]] for person, points in clip.pixels.items()}
-    # A real hour is squeezed into the same number of bytes, and the browser is not asked to play past the cut.
+    # The copies stop at the size to which a real hour is compressed.
     video = _looped(clip.video, shifts[: int(MAX_VIDEO_BYTES / len(clip.video))])
     hour = Footage(path, repeated(clip.times), tracks, video, pixels)
     write_page(scratch / "video.html", hour, [], Model.default(), SpotterSettings())
