@@ -1,6 +1,6 @@
 """What the three nodes cost over the library call, their lag under overload, and how they last.
 
-python -m benchmarks.speed.nodes VIDEO [--soak MINUTES]
+python -m benchmarks.speed.nodes VIDEO [--inputs | --soak MINUTES]
 """
 
 import argparse
@@ -8,9 +8,10 @@ import itertools
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import psutil
@@ -23,11 +24,12 @@ from std_msgs.msg import Header
 from threadpoolctl import threadpool_limits
 
 from gesture_spotting import Model, Spotter
-from gesture_spotting.geometry.camera import Image
+from gesture_spotting.geometry.camera import LEVEL_FROM_OPTICAL, Image
 from gesture_spotting.io.imaging.video import read_video
 from gesture_spotting.io.messages import seconds
 from gesture_spotting.nodes.common.convert import stamp
 from gesture_spotting.nodes.common.images import image_message
+from gesture_spotting.nodes.common.transforms import transform_message, transform_message_type
 from gesture_spotting.nodes.dds import isolate
 from gesture_spotting.nodes.processes import running
 from gesture_spotting.pose import PoseTracker
@@ -48,7 +50,8 @@ class Pipeline:
     """Feeds the nodes images, and times each from its publication to its arrival on `topic`."""
 
     def __init__(self, node: rclpy.node.Node, processes: list[psutil.Process], kind: type, topic: str) -> None:
-        self.processes = processes
+        self.node, self.processes = node, processes
+        self.send_with_image: Callable[[Header], None] = lambda _: None
         self._images = node.create_publisher(ImageMessage, "image", 2)
         self._sent: dict[float, float] = {}
         self._delays: dict[float, float] = {}
@@ -59,7 +62,8 @@ class Pipeline:
         """The delay in seconds of each image that got through, by its time since the first."""
         self._sent, self._delays, self._start = {}, {}, self._start + 1000
         for moment, image in paced(images, self._start, duration, rate):
-            message = image_message(Header(stamp=stamp(moment)), image)
+            message = image_message(Header(stamp=stamp(moment), frame_id="lens"), image)
+            self.send_with_image(message.header)
             self._sent[moment] = time.perf_counter()
             self._images.publish(message)
         time.sleep(0.5)
@@ -149,6 +153,35 @@ def measure(video: Path, duration: float = 20.0) -> dict[str, float]:
     }
 
 
+def input_costs(video: Path, duration: float = 10.0) -> dict[str, float]:
+    """The camera node's CPU milliseconds for each frame that it publishes, with each of its optional inputs."""
+    images, costs = _images_of(video), {}
+    flat_depth, level = np.full(images[0].shape[:2], 4000, np.uint16), np.eye(4)
+    level[:3, :3] = LEVEL_FROM_OPTICAL
+    for name, links in (("images alone", 0), ("depth", 0), ("1 transform", 1), ("30 transforms", 30)):
+        with pipeline(images, {"camera_node": {"fixed_frame": "odom" if links else ""}}) as camera:
+            kind, topic = (ImageMessage, "depth") if name == "depth" else (transform_message_type(), "/tf")
+            publisher = camera.node.create_publisher(kind, topic, 2)
+
+            def send(header: Header, publisher: Any = publisher, links: int = links) -> None:
+                if publisher.msg_type is ImageMessage:
+                    return publisher.publish(image_message(header, flat_depth))
+                message = transform_message(header.stamp, "odom", "lens", level)
+                for joint in range(links - 1):
+                    message.transforms += transform_message(
+                        header.stamp, "odom", f"joint_{joint}", np.eye(4)
+                    ).transforms
+                return publisher.publish(message)
+
+            if name != "images alone":
+                camera.send_with_image = send
+            camera.play(images, 1.0)
+            before = camera.cpu_seconds()
+            published = len(camera.play(images, duration))
+            costs[name] = (camera.cpu_seconds() - before) / published * 1000
+    return costs
+
+
 def soak(video: Path, minutes: int) -> None:
     images = _images_of(video)
     with pipeline(images, three_nodes()) as nodes:
@@ -170,9 +203,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("video", type=Path)
     parser.add_argument("--soak", type=int, metavar="MINUTES")
+    parser.add_argument("--inputs", action="store_true", help="what depth and transforms cost")
     arguments = parser.parse_args()
     if arguments.soak:
         soak(arguments.video, arguments.soak)
     else:
-        for name, figure in measure(arguments.video).items():
+        for name, figure in (input_costs if arguments.inputs else measure)(arguments.video).items():
             print(f"{name:26}{figure:8.1f}")

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 from gesture_spotting_msgs.msg import Activities, Bodies, Gesture
 from rclpy.serialization import serialize_message
@@ -162,6 +163,15 @@ def test_the_demo_gives_the_same_events_through_the_nodes_as_through_the_library
     )
     assert [line.split()[2] for line in nodes[3:]] == ["wave", "point_left"]
     assert nodes[1:] == library[1:]
+
+
+def test_a_killed_demo_leaves_no_node_behind(bench, perform, tmp_path):
+    write_recording(path := tmp_path / "poses.csv", perform("wave"))
+    demo = psutil.Process(bench.run(*COMMAND, "demo", path, "--ros").pid)
+    bench.until(lambda: len(demo.children()) == 3)
+    children = demo.children()
+    demo.kill()
+    bench.until(lambda: all(not child.is_running() or child.status() == "zombie" for child in children), timeout=30)
 
 
 def test_the_nodes_load_no_training_library():
