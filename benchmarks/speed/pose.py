@@ -1,89 +1,93 @@
-"""Pose and the whole path against stock MediaPipe. The two take turns, a second of decoded video at a time."""
+"""Video to gestures against stock MediaPipe's pose, as each whole process's CPU time on the same 30 Hz video.
 
+unshare --map-root-user --net python -m benchmarks.speed.pose [SCENE...] [--seconds 180]
+"""
+
+import argparse
 import itertools
-import time
-from collections.abc import Callable, Iterable
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from benchmarks.speed.inputs import RATE, nobody, one_person, people
-from benchmarks.speed.rows import cpu, row
-from gesture_spotting import Model, Spotter
+from benchmarks.speed.inputs import IRI, RATE, SHARED, images_of, nobody, people, write_video
+from benchmarks.speed.rows import command, python, row
 from gesture_spotting.geometry.camera import Image
-from gesture_spotting.pose import Intrinsics, PoseSettings, PoseTracker
+
+STOCK = """
+import pathlib, sys
+from gesture_spotting.io.imaging.video import read_video
+from gesture_spotting.pose import PoseSettings
 from gesture_spotting.pose.networks.mediapipe_backend import MediaPipeBackend
-from gesture_spotting.pose.tracking.blazepose import BlazePose
-
-Step = Callable[[float, Image], object]
-SUBJECTS = (("s01", "1m"), ("s02", "4m"), ("s05", "4m"), ("s08", "1m"))
-
-
-def in_turns(images: Iterable[Image], steps: list[Step]) -> list[float]:
-    """Each step's CPU seconds for a second of video, after a first second to warm up."""
-    stamped, costs = ((index / RATE, image) for index, image in enumerate(images)), []
-    while len(second := list(itertools.islice(stamped, round(RATE)))) == RATE:
-        costs.append([cpu(list, itertools.starmap(step, second)) for step in steps])
-    return list(np.mean(costs[1:], axis=0))
-
-
-def stock(count: int) -> Step:
-    return MediaPipeBackend(PoseSettings(max_people=count)).detect
+stock = MediaPipeBackend(PoseSettings(max_people=int(sys.argv[2])))
+for stamped in read_video(pathlib.Path(sys.argv[1])):
+    stock.detect(stamped.time, stamped.image())
+"""
+# Stock cannot be held to AVX2, so on a processor that has more this understates our lead.
+AVX2 = """
+import os, runpy
+os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX2"
+from gesture_spotting.pose.networks import runtime
+runtime.trunk_precision = lambda core: "f32"
+runpy.run_module("gesture_spotting", run_name="__main__")
+"""
+SUBJECTS = (("s01", "1m"), ("s02", "4m"), ("s05", "6m"), ("s08", "1m"), ("s10", "4m"), ("s04", "6m"))
 
 
-def whole_path(settings: PoseSettings) -> Step:
-    tracker, spotter = PoseTracker(settings), Spotter(Model.default())
-    return lambda moment, image: (frame := tracker.update(moment, image)) and spotter.update(frame)
+class Scene(NamedTuple):
+    title: str
+    parts: list[Callable[[], Iterable[Image]]]  # each fills an equal share of the time, over and over if it is short
+    people: int
+    goals: tuple[float, float]  # in 32 bits, and with bfloat16
 
 
-def per_frame() -> float:
-    """Compare the back ends on every image that ours does not find unchanged. Returns stock's cost."""
-    settings, lens = PoseSettings(max_people=1), Intrinsics.assumed(640, 480, 60)
-    costs, gaps = [], []
-    for subject in SUBJECTS:
-        ours, theirs, previous = BlazePose(settings), MediaPipeBackend(settings), None
-        images = list(itertools.islice(one_person(*subject), 240))
-        for first in range(0, len(images), 30):
-            second = [(index / RATE, images[index], lens) for index in range(first, first + 30)]
-            ours_seen, theirs_seen = ([timed(partial(b.estimate, *each)) for each in second] for b in (ours, theirs))
-            for (our_cost, [our]), (their_cost, their) in zip(ours_seen, theirs_seen, strict=True):
-                gaps += [np.linalg.norm(our.world - pose.world, axis=1).mean() for pose in their]
-                if first and our is not previous:
-                    costs.append((our_cost, their_cost))
-                previous = our
-    our_cost, their_cost = np.mean(costs, axis=0) * 1000
-    row("Pose, a frame processed", their_cost / our_cost, "x less", f"{our_cost:.1f} / {their_cost:.1f} ms", at_least=2)
-    row("World landmarks from stock's", np.mean(gaps) * 100, "cm", f"{len(gaps)} frames", at_most=4)
-    return float(their_cost)
+def gestures(subject: str, distance: str) -> Iterator[Image]:
+    return images_of(sorted((IRI / subject).glob(f"[a-z]*/*_{distance}_*.mp4")))
 
 
-def timed(work: Callable[[], list]) -> tuple[float, list]:
-    began = time.process_time()
-    result = work()
-    return time.process_time() - began, result
+def letterboxed(pattern: str) -> Iterator[Image]:
+    for image in images_of(sorted(SHARED.glob(pattern))):
+        size = np.array(image.shape[1::-1])
+        zoom = min((640, 480) / size)
+        yield cv2.warpAffine(image, np.c_[zoom * np.eye(2), ((640, 480) - zoom * size) / 2], (640, 480))
 
 
-def per_second(what: str, scenes: list[Iterable[Image]], count: int, goal: float) -> None:
-    variants = {"": PoseSettings()} | ({} if "nobody" in what else {", --no-hands": PoseSettings(hands=False)})
-    costs = [in_turns(scene, [stock(count), *map(whole_path, variants.values())]) for scene in scenes]
-    theirs, *ours = np.mean(costs, axis=0) * 1000
-    for variant, cost in zip(variants, ours, strict=True):
-        detail = f"{cost:.0f} / {theirs:.0f} ms a second"
-        row(f"Video to gestures, {what}{variant}", theirs / cost, "x less", detail, at_least=0 if variant else goal)
+ORDINARY = ("data/corridor/*/*/*.mp4", "data/home/*/*/*.mp4", "samples/video/enter_and_leave.mp4")
+SCENES = {
+    "iri": Scene("Somebody gesturing all the time", [partial(gestures, *each) for each in SUBJECTS], 1, (4, 5)),
+    "ordinary": Scene("Ordinary scenes", [partial(letterboxed, each) for each in ORDINARY], 1, (6, 8)),
+    "three": Scene("Three people gesturing", [partial(people, 3)], 3, (6, 8)),
+    "empty": Scene("An empty room", [partial(nobody, panning=False)], 1, (15, 15)),
+    "panning": Scene("An empty room, the camera turning", [partial(nobody, panning=True)], 1, (15, 15)),
+}
 
 
-def streaming(stock_frame: float) -> None:
-    tracker = PoseTracker()
-    frames = [frame for index, image in enumerate(one_person()) if (frame := tracker.update(index / RATE, image))]
-    cost = min(cpu(list, map(Spotter(Model.default()).update, frames)) for _ in range(3)) / len(frames) * 1000
-    detail = f"{cost:.2f} ms"
-    row("Angles, codewords and Viterbi, of a stock pose frame", 100 * cost / stock_frame, "%", detail, at_most=2)
+def measure(scene: Scene, seconds: float, folder: Path) -> None:
+    repeated = (itertools.chain.from_iterable(each() for each in itertools.repeat(part)) for part in scene.parts)
+    parts = (itertools.islice(images, round(seconds * RATE / len(scene.parts))) for images in repeated)
+    video = write_video(folder / "scene.mp4", itertools.chain.from_iterable(parts))
+    stock, spot = python("-c", STOCK, video, scene.people).cpu, ("spot", video, "--jobs", 1)
+    ours = {"32 bits, AVX2": python("-c", AVX2, *spot).cpu, "default precision": command(*spot).cpu}
+    for (precision, cost), goal in zip(ours.items(), scene.goals, strict=True):
+        detail = f"{1000 * cost / seconds:.0f} / {1000 * stock / seconds:.0f} ms a second"
+        row(f"{scene.title}, {precision}", stock / cost, "x less", detail, at_least=goal)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("scenes", nargs="*", metavar="SCENE", help=", ".join(SCENES))
+    parser.add_argument("--seconds", type=float, default=180)
+    options = parser.parse_args()
+    if unknown := set(options.scenes) - set(SCENES):
+        parser.error(f"no scene is called {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.scenes or SCENES:
+            measure(SCENES[name], options.seconds, Path(folder))
 
 
 if __name__ == "__main__":
-    stock_frame = per_frame()
-    per_second("one person", [one_person(*subject) for subject in SUBJECTS], 1, 3)
-    per_second("three people", [people(3)], 3, 2.5)
-    per_second("nobody", [nobody(panning=False)], 1, 4)
-    per_second("nobody, camera turning", [nobody(panning=True)], 1, 4)
-    streaming(stock_frame)
+    main()

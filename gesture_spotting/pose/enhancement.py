@@ -7,11 +7,12 @@ import cv2
 import numpy as np
 
 from gesture_spotting.geometry.camera import Image
+from gesture_spotting.pose.view import NOISE
 
 DARK = 48  # grey level of the midtones, below which they are lifted
 MIDTONE = 110  # the level that they are lifted to
 MAX_GAIN = 12.0
-SKIN_TINT = (0.7, 0.82, 1.1)  # blue, green, red: the detector relies on the colour of a face
+SKIN_TINT = (0.8, 0.9, 1.1)  # blue, green, red: the detector relies on the colour of a face
 DOT_SIZE = 1 / 128  # of the image's longer side, which a depth camera's projected dots are smaller than
 
 
@@ -49,7 +50,9 @@ def _tone_curve(gain: float, is_grey: bool) -> Image:
 
 
 def _without_dots(grey: Image) -> Image:
-    """Remove bright spots that are short both across and down. A finger is long one way, and stays."""
+    """Fill in bright spots that are short both across and down. A finger is long one way, and stays."""
     length = round(max(grey.shape) * DOT_SIZE) | 1
-    across, down = (cv2.morphologyEx(grey, cv2.MORPH_OPEN, np.ones(line)) for line in ((1, length), (length, 1)))
-    return np.asarray(cv2.max(across, down))
+    shapes = (1, length), (length, 1), (length, length)
+    across, down, filled = (cv2.morphologyEx(grey, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in shapes)
+    _, dots = cv2.threshold(cv2.subtract(grey, cv2.max(across, down)), NOISE, 255, cv2.THRESH_BINARY)
+    return np.asarray(cv2.copyTo(filled, cv2.dilate(dots, np.ones((3, 3), np.uint8)), grey.copy()))

@@ -63,6 +63,11 @@ class Landmarks:
         rows, columns = self.box(margin)
         return np.asarray(((pixels > [columns.start, rows.start]) & (pixels < [columns.stop, rows.stop])).all(axis=1))
 
+    def is_upright(self) -> bool:
+        """Whether the trunk is within 45 degrees of the image's vertical."""
+        trunk = (self.world[PARTS["hip"]] - self.world[PARTS["shoulder"]]).sum(axis=0)
+        return bool(trunk[1] > 0.7 * math.hypot(*trunk))
+
     def is_lifted(self, side: int) -> bool:
         """Whether this hand (0 is the left) is held up or out, rather than hanging."""
         shoulder, elbow, wrist = (self.world[PARTS[part][side]] for part in ("shoulder", "elbow", "wrist"))

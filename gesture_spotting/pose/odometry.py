@@ -64,7 +64,7 @@ class FloorSlope:
 
     def __init__(self) -> None:
         self._person: int | None = None
-        self._sample: Floats = np.zeros(3)
+        self._sample: Floats = np.zeros(3)  # the distance, and the heights of the hips and of the lower foot
         self._moments: Floats = np.zeros(2)  # sums of run times run, and of run times rise
 
     @property
@@ -72,17 +72,21 @@ class FloorSlope:
         """Radians, positive when looking down. Zero weighs as much as one step."""
         return math.atan2(self._moments[1], self._moments[0] + STEP**2)
 
-    def update(self, body: Body, hips: Floats) -> None:
-        """`hips` is the middle of the body's hips, with the camera's turns taken out."""
-        run, _, rise = hips - self._sample
-        if not _is_on_their_feet(body):
-            self._person = None
-        elif body.person != self._person:
-            self._person, self._sample = body.person, hips
-        elif abs(run) > max(STEP, 0.08 * math.hypot(*hips)):  # the noise in a distance grows with it
-            self._sample = hips
-            if abs(rise) < MAX_SLOPE * abs(run):
-                self._moments = 0.9 * self._moments + run * np.array([run, rise])
+    def is_due(self, person: int, distance: float) -> bool:
+        """Whether this person has gone far enough since the last sample. The noise in a distance grows with it."""
+        return person != self._person or abs(distance - self._sample[0]) > max(STEP, 0.08 * distance)
+
+    def update(self, body: Body, unturn: Floats) -> None:
+        """`unturn` (3, 3) takes the camera's own nodding out of the body's joints."""
+        joints = body.joints @ unturn.T
+        distance, _, hips = (joints[HIPS[0]] + joints[HIPS[1]]).tolist()
+        sample = np.array([distance / 2, hips / 2, joints[ANKLES, 2].min()])
+        run, *rises = (sample - self._sample).tolist()
+        rise = sorted([0.0, *rises])[1]  # the floor lifts hips and feet alike; standing up lifts only the hips
+        person = body.person if _is_on_their_feet(body) else None
+        if person is not None and person == self._person and abs(rise) < MAX_SLOPE * abs(run):
+            self._moments = 0.9 * self._moments + run * np.array([run, rise])
+        self._person, self._sample = person, sample
 
 
 class Odometry:
@@ -114,27 +118,33 @@ class Odometry:
         if turn is not None:
             pitch = rotation(1, self._pitch)
             self._turn = self._turn @ pitch @ turn @ pitch.T
-        if self._turn[2, 2] < 1 - 1e-8:
-            level = rotation(2, math.atan2(self._turn[1, 0], self._turn[0, 0]))
-            self._turn = _nearest_rotation(self._turn + elapsed / LEVELLING * level)
-        # The estimate pivots about the walker, so that they do not move. Anybody else would.
+        if self._turn[2, 2] < 1 - 1e-5:
+            self._turn = _nearest_rotation(self._turn + elapsed / LEVELLING * self._heading())
         if self._floor and len(bodies) == 1:
-            hips, before = bodies[0].joints[HIPS].mean(axis=0), rotation(1, self._pitch)
-            self._floor.update(bodies[0], self._unturned(before, hips))
-            self._pitch += (self._floor.pitch - self._pitch) * (1 - math.exp(-elapsed / 0.25))
-            self._position = self._position + self._turn @ (before - rotation(1, self._pitch)) @ hips
+            self._follow_floor(self._floor, bodies[0], elapsed)
         return self.last
 
-    def _unturned(self, pitch: Floats, point: Floats) -> Floats:
-        """A point as the camera would see it at its usual pitch, facing the way that it does now."""
-        heading = rotation(2, math.atan2(self._turn[1, 0], self._turn[0, 0]))
-        return np.asarray(pitch.T @ heading.T @ self._turn @ pitch @ point)
+    def _follow_floor(self, floor: FloorSlope, body: Body, elapsed: float) -> None:
+        """The pitch changes about the walker, so that they do not seem to move. Anybody else would."""
+        hips, before = (body.joints[HIPS[0]] + body.joints[HIPS[1]]) / 2, self._pitch
+        if floor.is_due(body.person, hips[0]):
+            pitch = rotation(1, before)
+            floor.update(body, pitch.T @ self._heading().T @ self._turn @ pitch)
+        if abs(floor.pitch - before) > 1e-3:
+            self._pitch += (floor.pitch - before) * (1 - math.exp(-elapsed / 0.25))
+            self._position = self._position + self._turn @ (rotation(1, before) - rotation(1, self._pitch)) @ hips
+
+    def _heading(self) -> Floats:
+        """The turn without its roll and pitch."""
+        return rotation(2, math.atan2(self._turn[1, 0], self._turn[0, 0]))
 
 
 def _is_on_their_feet(body: Body) -> bool:
+    if body.visibility[KNEES].max() < 0.5:
+        return False
     hips, knees, ankles = (body.joints[joints] for joints in (HIPS, KNEES, ANKLES))
     legs = np.linalg.norm(hips - knees, axis=1) + np.linalg.norm(knees - ankles, axis=1)
-    return bool((((hips - ankles)[:, 2] > 0.85 * legs) & (body.visibility[KNEES] > 0.5)).any())
+    return bool(((hips - ankles)[:, 2] > 0.85 * legs).any())
 
 
 def _background(grey: Image, people: Sequence[Landmarks], zoom: float) -> Image:

@@ -16,6 +16,7 @@ LANDMARK_OF = {"head": NOSE} | {
     f"{side}_{part}": landmark for part, both in PARTS.items() for side, landmark in zip(SIDES, both, strict=True)
 }
 SIZES = (0.3, 2.0)  # of a person, over the average adult's; a depth that implies another is of something else
+HALF_THICKNESS = 0.1  # metres from the surface of an adult's torso, which a depth camera sees, to its middle
 SIZE_GAIN = 0.1  # the weight of one image in a person's size
 
 _JOINTS = [INDEX[name] for name in JOINTS if name in LANDMARK_OF]
@@ -41,11 +42,14 @@ def place(person: Person, view: View, depth: Depth | None) -> Body:
     apparent = 0.5 / max(math.dist(above, below), 1e-3)  # the depth at which an average adult would look this large
     measured = None if depth is None else _torso_depth(depth, view, _TORSO_SAMPLES @ pose.pixels, apparent)
     if measured:
-        size = measured / apparent
+        size = measured / max(apparent - HALF_THICKNESS, apparent / 2)
         person.size = person.size + SIZE_GAIN * (size - person.size) if person.size else size
     size = person.size or 1.0
     # The network takes its crop for the middle of the picture, so its depth axis is the line of sight.
-    joints = ray * (measured or size * apparent) + size * joints @ rotation(1, math.atan(ray[0])).T
+    joints = (
+        ray * (measured + size * HALF_THICKNESS if measured else size * apparent)
+        + size * joints @ rotation(1, math.atan(ray[0])).T
+    )
     return Body(
         person.id, view.mount.from_upright(joints), visibility, view.original_pixels(pixels), person.liveness.has_moved
     )

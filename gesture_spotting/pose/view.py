@@ -52,15 +52,16 @@ def changes(before: Image, after: Image) -> Bools:
     return np.asarray(cv2.absdiff(before, after) > NOISE)
 
 
-def flow(before: Image, after: Image, points: Floats, *, window: int = 9) -> tuple[Floats, Floats]:
+def flow(before: Image, after: Image, points: Floats, *, levels: int = 2) -> tuple[Floats, Floats]:
     """Where points (n, 2) of one grey image went in another, by Lucas and Kanade's method.
 
-    Also returns the mean difference (n,) in grey levels around each, which is infinite if the point was lost.
+    It reaches about 4 pixels, and twice as far for each of the pyramid's `levels`.
+    Also returns the mean difference (n,) in grey levels around each point, which is infinite if it was lost.
     """
     start = points.astype(np.float32)
     criteria = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.02)
     moved, found, errors = cv2.calcOpticalFlowPyrLK(
-        before, after, start, start.copy(), winSize=(window, window), maxLevel=2, criteria=criteria
+        before, after, start, start.copy(), winSize=(9, 9), maxLevel=levels, criteria=criteria
     )
     return np.asarray(moved, float), np.where(found.ravel(), errors.ravel(), np.inf)
 

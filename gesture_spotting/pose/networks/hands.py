@@ -24,8 +24,8 @@ FINGER_LANDMARKS = {
 }
 CROP_SIDE = 0.3  # metres across the crop; the body's scale is far steadier than the size of a hand ten pixels wide
 MIN_SCALE = 70  # pixels a metre, below which a hand is a blur
-SHORTEST_REUSE = 0.1  # seconds for which a hand's shape stands even if it changes; twice that if no hand was made out
-LONGEST_REUSE = 0.5  # seconds for which it stands if it does not
+SHORTEST_REUSE = 0.1  # seconds for which a hand's shape stands even if it changes
+LONGEST_REUSE = 0.5  # seconds for which it stands if it does not; half that if no hand was made out
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +45,10 @@ class Hand:
 
     def is_current(self, view: View) -> bool:
         age = view.time - self.time
-        if age < SHORTEST_REUSE * (1 if self.presence >= MIN_VISIBILITY else 2):
+        if age < SHORTEST_REUSE:
             return True
-        return age <= LONGEST_REUSE and int(changes(self.thumbnail, _thumbnail(view, self.crop)).sum()) <= 2
+        is_recent = age <= LONGEST_REUSE * (1 if self.presence >= MIN_VISIBILITY else 0.5)
+        return is_recent and int(changes(self.thumbnail, _thumbnail(view, self.crop)).sum()) <= 2
 
 
 type Hands = list[Hand | None]  # left, right

@@ -16,6 +16,8 @@ MAX_ERROR = 9.0  # grey levels by which a joint's surroundings may differ from t
 MAX_TRAVEL = 0.1  # metres of a joint against the torso; flow cannot see the change in depth that goes with more
 
 _FOLLOWED = [*TORSO, NOSE, *(each for part in ("elbow", "wrist", "index", "knee", "ankle") for each in PARTS[part])]
+_TRUNK = len(TORSO) + 1
+_REACH = np.where(np.arange(len(_FOLLOWED)) < _TRUNK, MAX_TRAVEL, 0.25)  # metres; any further, flow found a look-alike
 _LEADERS = {"pinky": "index", "thumb": "index", "heel": "ankle", "toe": "ankle"}
 _LEADER_OF = {each: PARTS[leader][side] for part, leader in _LEADERS.items() for side, each in enumerate(PARTS[part])}
 # For each landmark, the followed one that it moves with.
@@ -43,16 +45,16 @@ class Keyframe:
         followed = self._visible & (errors < 2 * MAX_ERROR)
         if np.count_nonzero(followed) < max(3, 0.6 * np.count_nonzero(self._visible)):
             return None
-        trunk = steps[:5][followed[:5]]
+        trunk = steps[:_TRUNK][followed[:_TRUNK]]
         if not len(trunk):
             return None
         shift = np.sort(trunk, axis=0)[len(trunk) // 2]
-        steps[~followed] = shift
-        travel = (steps - shift) / pose.scale
-        is_close = errors[self._visible].max() < MAX_ERROR and np.hypot(*travel.T).max() < MAX_TRAVEL
+        distances = np.hypot(*(steps - shift).T) / pose.scale
+        is_close = errors[self._visible].max() < MAX_ERROR and distances[self._visible].max() < MAX_TRAVEL
         if not is_close and (age > LONGEST_ROUGH_CARRY or pose.is_lifted(0) or pose.is_lifted(1)):
             return None
+        steps[~followed | (distances > _REACH)] = shift
         world = pose.world.copy()
-        world[:, :2] += travel[_ROWS]
+        world[:, :2] += (steps[_ROWS] - shift) / pose.scale
         crop = replace(self._fit.crop, centre=self._fit.crop.centre + shift)
         return replace(self._fit, pose=Landmarks(pose.pixels + steps[_ROWS], world, pose.visibility), crop=crop)

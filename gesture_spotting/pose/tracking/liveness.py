@@ -12,9 +12,10 @@ from gesture_spotting.pose.tracking.patch import Patch
 from gesture_spotting.pose.view import View, corners, flow
 
 RESOLUTION = 150  # pixels a metre, at most
-MIN_DEFORMATION = 0.7  # pixels
+MIN_DEFORMATION = 0.6  # pixels
 MIN_POINTS = 3  # that must stray from the rigid motion of the others
 PARALLAX = 0.5  # how much of a solid figure's shift against the background can pass for deformation
+MAX_SHIFT = 0.15  # metres by which a figure may move in the image before its patch is cut again
 LONGEST_COMPARISON = 2.0  # seconds
 
 _LIMBS = np.array([PARTS[part] for part in ("index", "wrist", "elbow", "shoulder", "hip", "knee", "ankle")]).T
@@ -49,7 +50,6 @@ class Liveness:
         if len(self._points) < 12:
             return None
         grey = patch.cut(view)
-        grey = np.asarray(cv2.convertScaleAbs(grey, alpha=cv2.mean(patch.grey)[0] / (cv2.mean(grey)[0] + 1e-6)))
         moved, _ = flow(patch.grey, grey, self._points)
         back, errors = flow(grey, patch.grey, moved)
         followed = (np.hypot(*(back - self._points).T) < 0.3) & (errors < 20)
@@ -59,12 +59,19 @@ class Liveness:
         if len(before) < max(12, len(self._points) / 2):
             return None
         homography, _ = cv2.findHomography(before, after, cv2.RANSAC, 0.5, maxIters=30)
-        if homography is None:
+        if homography is None or np.median(np.hypot(*(after - before).T)) > MAX_SHIFT * patch.resolution:
             return None
-        strays = np.hypot(*(_warped(before, homography) - after).T)
+        # Flow can jump to a look-alike nearby. With the rigid motion undone, it has no need to look far.
+        aligned = cv2.warpPerspective(grey, homography, grey.shape[::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        strays = np.hypot(*(flow(_detail(patch.grey), _detail(np.asarray(aligned)), before, levels=0)[0] - before).T)
         background = patch.from_image(_warped(patch.to_image(before), view.warp @ np.linalg.inv(self._warp)))
         parallax = 0.0 if view.warp is self._warp else np.median(np.hypot(*(background - after).T))
         return float(np.sort(strays)[-MIN_POINTS] - PARALLAX * parallax)
+
+
+def _detail(grey: Image) -> Image:
+    """Each pixel against its surroundings, which a change of light leaves alone."""
+    return np.asarray(cv2.divide(cv2.add(grey, 8), cv2.add(cv2.blur(grey, (9, 9)), 8), scale=100))
 
 
 def _warped(points: Floats, homography: Floats) -> Floats:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gesture_spotting.body import Floats
-from gesture_spotting.pose.landmarks import Landmarks
+from gesture_spotting.pose.landmarks import PARTS, Landmarks
 from gesture_spotting.pose.networks.hands import Hands
 from gesture_spotting.pose.tracking.appearance import Appearance
 from gesture_spotting.pose.tracking.liveness import Liveness
@@ -33,6 +33,7 @@ class Person:
         self.liveness = Liveness()
         self.size: float | None = None  # over that of the average adult whom the network assumes, if depth has told
         self.change = 0.0  # the distance of their latest appearance from their usual one
+        self._unobstructed = pose  # the last pose with nobody passing in front
         self._count = 1
         self._last_unrepaired = time
 
@@ -60,6 +61,19 @@ class Person:
         self.change = self.appearance.distance(appearance)
         self.appearance = self.appearance.blended(appearance, 0.1 if self.change > CHANGED else 1.0)
 
+    def is_obscured(self, others: Sequence["Person"]) -> bool:
+        """Whether a lifted arm has dropped just as somebody passes in front. The network then mixes up their limbs."""
+        if not any(other.is_passing(self) for other in others):
+            self._unobstructed = self.pose
+            return False
+        drops = (self.pose.world - self._unobstructed.world)[PARTS["wrist"], 1]
+        return any(self._unobstructed.is_lifted(side) and drops[side] > 0.2 for side in (0, 1))
+
+    def is_passing(self, behind: "Person") -> bool:
+        gap = abs(self.pose.centre[0] - behind.pose.centre[0]) / self.scale
+        speed = abs(self.motion.velocity[0] - behind.motion.velocity[0]) / self.scale
+        return bool(self.scale > 0.95 * behind.scale and gap < 0.9 and speed > 0.3)
+
     def difference(self, other: "Person") -> float:
         """Under 1 if both may be one person: the same clothes and, where depth has measured it, the same size."""
         size = abs(math.log(self.size / other.size)) / 0.15 if self.size and other.size else 0.0
@@ -74,7 +88,7 @@ class People:
         self._known: list[Person] = []
 
     def update(self, view: View, poses: Sequence[Landmarks]) -> list[Person]:
-        """The people in these poses, in order of id."""
+        """The people in these poses, in order of id, but for those who are obscured."""
         time = view.time
         self._forget(time)
         seen = [(pose, Appearance.of(view.image, pose)) for pose in poses]
@@ -86,10 +100,14 @@ class People:
             else:
                 self._known.append(Person(next(self._ids), time, *each))
         present = [person for person in self._known if person.motion.time == time]
+        shown = []
         for person in present:
+            others = [other for other in present if other is not person]
             self._recognise(person, time)
-            person.liveness.update(view, person.pose, [other.pose for other in present if other is not person])
-        return sorted(present, key=lambda person: person.id)
+            person.liveness.update(view, person.pose, [other.pose for other in others])
+            if not person.is_obscured(others):
+                shown.append(person)
+        return sorted(shown, key=lambda person: person.id)
 
     def forget_images(self) -> None:
         """The next image cannot be compared with earlier ones."""

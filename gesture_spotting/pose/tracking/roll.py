@@ -13,7 +13,7 @@ from gesture_spotting.pose.view import View, changes
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 60.0  # seconds between sweeps, which grow rarer
 TILES_A_SECOND = 30
-PROOF = 1.0  # seconds for which somebody must be followed upright, to end the check
+PROOF = 0.3  # seconds for which somebody must be followed upright, to end the check
 
 
 class RollCheck:
