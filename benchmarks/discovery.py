@@ -19,7 +19,7 @@ from scipy.optimize import linear_sum_assignment
 
 from gesture_spotting.body import Label, Recording
 from gesture_spotting.discovery import discover
-from gesture_spotting.discovery.folder import OPEN_SET_WEIGHT
+from gesture_spotting.discovery.folder import TRAINING
 from gesture_spotting.evaluation import evaluate
 from gesture_spotting.io.recordings import read_recording, write_recording
 from gesture_spotting.synthesis import Performer
@@ -36,7 +36,7 @@ def spotting(scratch: Path) -> None:
         middle = min((label.start for label in stream.labels), key=lambda t: abs(t - stream.track.times[-1] / 2))
         first = stream.track.between(0, middle - 1e-3)
         found = discover([first]).labels()
-        model = train([Recording("first half", first, tuple(found))], open_set_weight=OPEN_SET_WEIGHT).model
+        model = train([Recording("first half", first, tuple(found))], settings=TRAINING).model
         names = _one_to_one([label for label in stream.labels if label.start < middle], found)
         truth = tuple(replace(x, name=names.get(x.name, x.name)) for x in stream.labels if x.start >= middle)
         score = evaluate(model, [Recording("second half", stream.track.between(middle, np.inf), truth)]).score()

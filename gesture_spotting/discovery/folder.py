@@ -15,9 +15,10 @@ from gesture_spotting.io.dataset import load_recordings
 from gesture_spotting.io.group_names import GROUP, NAMES, REPORT, read_names
 from gesture_spotting.io.labels import labels_path, write_labels
 from gesture_spotting.io.recordings import write_recording
+from gesture_spotting.training.settings import CalibrationSettings, TrainingSettings
 
 # For `train`. Discovered examples were picked for being alike, so those set aside overstate how well true ones score.
-OPEN_SET_WEIGHT = 0.5
+TRAINING = TrainingSettings(calibration=CalibrationSettings(unknown_share=0.05, margin=2.4))
 
 _INSTRUCTIONS = """\
 # Write a name after each gesture that is worth keeping, as in `gesture_1: wave`.

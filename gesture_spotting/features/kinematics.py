@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gesture_spotting.body import CORE_JOINTS, HIPS, INDEX, JOINTS, SHOULDERS, SIDES, Floats, Ints
+from gesture_spotting.body import ANKLES, CORE_JOINTS, HIPS, INDEX, JOINTS, SHOULDERS, SIDES, Floats, Ints
 
 HISTORY = 2  # ticks before the one described that a feature may use
 
@@ -96,6 +96,11 @@ class Kinematics:
         turn = self._axes.take(self._earlier, axis=0)[:, None, :, 1] @ self._axes[:, :, :1]
         return np.concatenate([np.tanh(3 * step), np.tanh(turn)], axis=2)
 
+    def step(self) -> Floats:
+        """Each ankle's own step over HISTORY ticks, bounded. It tells a jump from standing up."""
+        ankles = self._joints.take(ANKLES, axis=1)
+        return np.asarray(np.tanh(5 * (ankles - ankles.take(self._earlier, axis=0)) @ self._axes))
+
     def place(self) -> Floats:
         """Each joint's place about the neck, with the body brought to a usual size."""
         scale = 2 * ((self._lengths > 0) @ _USUAL_LENGTHS) / (np.fmax(self._lengths, 1e-6) @ _TELLS_SIZE)
@@ -120,6 +125,7 @@ KINDS = {
     "change": Kind(Kinematics.change, SEGMENTS, 3),
     "hand_shape": Kind(Kinematics.hand_shape, SIDES, 6),
     "travel": Kind(Kinematics.travel, ["body"], 4),
+    "step": Kind(Kinematics.step, SIDES, 3),
     "place": Kind(Kinematics.place, CORE_JOINTS, 3),
     "mid_back_angle": Kind(Kinematics.mid_back_angle, CORE_JOINTS, 6),
 }

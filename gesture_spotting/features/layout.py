@@ -57,6 +57,7 @@ _MAIN_SEGMENTS = [TRUNK[0], *ARMS[0][:3], *ARMS[1][:3], *LEGS[0], *LEGS[1], *FIN
 _MAIN_CHANGES, _HAND_SHAPES = named("change", _MAIN_SEGMENTS), named("hand_shape", SIDES)
 _TRAVEL = named("travel", ["body"])
 _OTHER_MOVEMENT = named("change", [s for s in SEGMENTS if s not in _MAIN_SEGMENTS]) + named("place", CORE_JOINTS)
+_OTHER_MOVEMENT += named("step", SIDES)
 
 DIRECTIONS = named("direction", SEGMENTS) + _MAIN_CHANGES + _HAND_SHAPES + _TRAVEL
 MOVEMENT = _MAIN_CHANGES + _TRAVEL + _OTHER_MOVEMENT
@@ -65,7 +66,7 @@ UPPER_BODY = named("direction", TRUNK[:3], *ARMS)
 WHOLE_BODY = named("direction", TRUNK, *ARMS, *LEGS)
 
 DEFAULT_LAYOUT = FeatureLayout(
-    "limbs_and_places",
+    "limbs_places_and_steps",
     DIRECTIONS + _OTHER_MOVEMENT,
     {
         "trunk_and_legs": named("direction", TRUNK[:1], *LEGS),

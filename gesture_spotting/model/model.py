@@ -41,11 +41,6 @@ class GestureModel:
     def can_be_held(self) -> bool:
         return self.endings > 1 or self.dwell > 0
 
-    @property
-    def onset_states(self) -> int:
-        """How many of its states come before it can be recognised."""
-        return len(self.stay) - self.endings - (self.dwell > 0)
-
     @cached_property
     def chain(self) -> Ints:
         """Its states as Viterbi goes through them. A least duration is a row of copies that share one score."""

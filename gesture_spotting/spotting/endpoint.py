@@ -145,9 +145,10 @@ class Endpointer:
         """Whether this is the reported performance, perhaps picked up again after a flicker."""
         if reported.gesture != gesture or start - reported.end > RELEASE:
             return False
-        if start <= reported.opened:
+        # Nobody lowers an arm and signals anew this quickly, but a pose network may lose it for a moment.
+        if start <= reported.opened or self.group.gestures[gesture].dwell:
             return True
-        onset = self._own_posteriors(gesture, start)[:, : self.group.gestures[gesture].onset_states]
+        onset = self._own_posteriors(gesture, start)[:, : -self.group.gestures[gesture].endings]
         return bool(onset.sum(axis=1).max() < ONSET)
 
     def _report(self, candidate: Candidate) -> Candidate:
@@ -181,7 +182,9 @@ class Endpointer:
         own = self._own_posteriors(gesture, start)
         support = own.sum(axis=1)
         later, peak = support[len(support) // 2 :].mean(), np.sort(support)[-PEAK:].mean()
-        evidence = np.array([_logit(float(later)), _logit(float(peak)), own.max(axis=0).mean(), distance, 1.0])
+        # How the arm came up says little of a gesture that must dwell, and may not have been seen.
+        presence = own[:, -2 if self.group.gestures[gesture].dwell else 0 :].max(axis=0).mean()
+        evidence = np.array([_logit(float(later)), _logit(float(peak)), presence, distance, 1.0])
         confidence = 0.5 + 0.5 * math.tanh(float(evidence @ self.group.gestures[gesture].calibration) / 2)
         return Candidate(gesture, start, is_shown or bool(same), opened, self.now, evidence, confidence)
 

@@ -11,7 +11,7 @@ from gesture_spotting.body import CameraPose, Floats
 from gesture_spotting.features.bearing import Bearing
 
 MAX_DISTANCE = 10.0  # metres along the ray; further out, one degree moves the target by more than a metre
-_STEADY = math.cos(math.radians(12))  # an arm within this of where it has been pointing lately is part of the hold
+_STEADY = math.cos(math.radians(8))  # an arm within this of where it has been pointing lately is part of the hold
 _LATELY = 5  # ticks
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from gesture_spotting.body import Floats, Ints, Track
 from gesture_spotting.features.bearing import bearing
 from gesture_spotting.features.extractor import FeatureStream
-from gesture_spotting.features.resampling import is_continuous, resample, run_rows, seen_joints, unbroken_runs
-from gesture_spotting.model.model import Model
+from gesture_spotting.features.resampling import is_continuous, run_rows, seen_joints, unbroken_runs
+from gesture_spotting.model.model import Group, Model
 from gesture_spotting.spotting.events import Gesture
 from gesture_spotting.spotting.person import PersonDecoder
 from gesture_spotting.spotting.pointing import Observation
@@ -78,13 +78,16 @@ def confidence_traces(model: Model, track: Track) -> tuple[Floats, dict[str, Flo
     """Tick times (T,) in seconds, and for each gesture the probability (T,) that the person is in one of its states."""
     times: list[Floats] = [np.zeros(0)]
     rows: list[Floats] = [np.zeros((0, len(model.gestures)))]
-    for run in unbroken_runs(track):
-        ticks, joints = resample(*run)
-        angles = model.codebook.describe(joints)
-        codewords, shares = model.codebook.encode(angles), []
-        for group in model.groups:
-            posteriors = group.posteriors(group.emissions(group.scorer.start()(angles, codewords)))
-            shares.append(posteriors @ (group.owners[:, None] == np.arange(len(group.gestures))))
-        times.append(ticks)
-        rows.append(np.hstack(shares))
+    for run_times, joints in unbroken_runs(track):
+        stream, scorers = FeatureStream(model.codebook), [group.scorer.start() for group in model.groups]
+        for first in range(0, len(joints), _BATCH):
+            ticks = stream.push(run_times[first : first + _BATCH], joints[first : first + _BATCH])
+            if len(ticks.times):
+                scores = (score(ticks.angles, ticks.codewords) for score in scorers)
+                times.append(ticks.times)
+                rows.append(np.hstack(list(map(_gesture_posteriors, model.groups, scores))))
     return np.concatenate(times), dict(zip(model.gestures, np.vstack(rows).T, strict=True))
+
+
+def _gesture_posteriors(group: Group, log_scores: Floats) -> Floats:
+    return group.posteriors(group.emissions(log_scores)) @ (group.owners[:, None] == np.arange(len(group.gestures)))

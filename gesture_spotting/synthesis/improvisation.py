@@ -37,7 +37,7 @@ def _arm_poses() -> Floats:
     rng = np.random.default_rng(0)
     extent = np.sqrt(rng.uniform(0.05, 1, (2000, 1)))
     poses = REST + extent * (_ARM_RANGE.pose(rng.random((2000, len(REST)))) - REST)
-    held = [move.enter[-1] for name in ("raise_hand", "stop", "point_right") for move in COMMANDS[name]]
+    held = [move.enter[-1] for name in ("raise_hand", "stop", "point_right", "point_down") for move in COMMANDS[name]]
     commands = np.array([pose.pose(np.full(len(REST), habit)) for pose in held for habit in (0, 0.5, 1)])
     ours, theirs = (left_arm(p[:, channels("right_arm")], Build()) for p in (poses, commands))
     gaps = sum(np.linalg.norm(ours[joint][:, None] - theirs[joint], axis=2) for joint in ("elbow", "wrist"))

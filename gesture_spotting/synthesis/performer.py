@@ -32,6 +32,7 @@ RANDOM = "random"
 CAMERA_HEIGHT = 1.0
 
 _REPERTOIRE = {**COMMANDS, **MOTIONS, **EXTRAS, **EVERYDAY}
+_ADDED = ("point_down", "fall")  # their habits are drawn apart, so that a seed stays the same person
 _CARRIERS = ("walk", "run", "sit_on_chair", "sit_on_floor")
 # Degrees by which each channel differs between performances. Legs vary little, or the feet would slide.
 _VARIABILITY = np.array([3.0 if "arm" in name else 0.6 if "leg" in name else 1.2 for name in CHANNEL])
@@ -74,8 +75,10 @@ class Performer:
         self._tempo = usual_tempo if tempo is None else tempo
         self._build = Build(*np.array(astuple(Build())) * rng.uniform(0.88, 1.1) * rng.uniform(0.94, 1.06, 8))
         self._stance = _VARIABILITY * rng.normal(size=len(REST))
+        draws = dict.fromkeys(_REPERTOIRE, rng) | dict(zip(_ADDED, rng.spawn(len(_ADDED)), strict=True))
         self._habits = {
-            name: (moves[rng.integers(len(moves))], rng.random(len(REST))) for name, moves in _REPERTOIRE.items()
+            name: (moves[draws[name].integers(len(moves))], draws[name].random(len(REST)))
+            for name, moves in _REPERTOIRE.items()
         }
 
     def perform(

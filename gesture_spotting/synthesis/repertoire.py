@@ -52,6 +52,11 @@ COMMANDS = {
     ],
     "point_left": [Move([k.mirror() for k in POINT], hold=(0.8, 2), either_side=False)],
     "point_right": [Move(POINT, hold=(0.8, 2), either_side=False)],
+    "point_down": [
+        Move([key(0.6, arm(POINTING, forward=forward, side=side, twist=(0, 30), elbow=(0, 14), palm=(0, 70)))],
+             hold=(1.4, 2.5))
+        for forward, side in (((38, 66), (0, 18)), ((28, 46), (28, 46)), ((0, 18), (38, 58)))
+    ],
 }
 
 
@@ -77,6 +82,9 @@ LOWERING = key(0.6, legs(forward=112, side=8, knee=115), trunk(lean=5), arms(for
 ON_FLOOR = [legs(forward=(95, 130), side=(3, 12), knee=(10, 95)), trunk(lean=(-15, 8)),
             arms(forward=(-25, 30), side=15, elbow=(10, 45))]
 ALL_FOURS = key(0.7, legs(forward=15, knee=105), trunk(lean=76, nod=-25), arms(forward=80, elbow=8, palm=80, wrist=70))
+
+FLAILING = arms(forward=(-30, 80), side=(10, 60), elbow=(10, 70))
+SPRAWLED = arms(forward=(-10, 30), side=(5, 85), elbow=(5, 90))
 
 MOTIONS = {
     "walk": [Move([key(0.35, trunk(speed=50), leg(forward=18, knee=42))], loop=both_sides(*STRIDE), cycles=(2, 3),
@@ -116,6 +124,21 @@ MOTIONS = {
                   arm(forward=(30, 42), side=2, elbow=10, palm=70),
                   other_arm(forward=-28, side=(35, 45), twist=-65, elbow=(88, 98), wrist=30))],
              hold=(0.5, 1.2), settle=0.9),
+    ],
+    "fall": [
+        Move([key(0.4, trunk(lean=(-30, 10)), legs(forward=(20, 60), knee=(20, 95)), FLAILING),
+              key(0.3, trunk(lean=(-55, -20)), legs(forward=(80, 120), knee=(20, 90)), FLAILING),
+              key(0.35, trunk(lean=(-92, -70), tilt=(-20, 20)), legs(forward=(88, 125), knee=(0, 70)), SPRAWLED)],
+             hold=(1, 2), leave=[key(1.0, *ON_FLOOR), LOWERING, CROUCH], settle=0.9, is_posture=True),
+        Move([key(0.4, trunk(lean=(15, 45)), legs(forward=(-10, 35), knee=(10, 80)), FLAILING),
+              key(0.3, trunk(lean=(45, 75)), legs(forward=(-45, 10), knee=(20, 90)), arms(forward=(50, 95))),
+              key(0.35, trunk(lean=(75, 92), tilt=(-20, 20)), legs(forward=(-88, -60), knee=(0, 40)),
+                  arms(forward=(10, 150), side=(15, 60), elbow=(20, 120)))],
+             hold=(1, 2), leave=[ALL_FOURS, CROUCH], settle=0.9, is_posture=True),
+        Move([key(0.45, trunk(tilt=(15, 35), lean=(0, 25)), legs(forward=(5, 50), knee=(10, 90)), FLAILING),
+              key(0.5, trunk(tilt=(68, 92), twist=(-40, 40)), legs(forward=(0, 40), knee=(5, 70)), leg(side=(70, 88)),
+                  other_leg(side=(-88, -70)), arms(forward=(10, 100), elbow=(15, 110)))],
+             hold=(1, 2), leave=[key(1.0, *ON_FLOOR), CROUCH], settle=0.9, is_posture=True),
     ],
 }
 

@@ -1,6 +1,6 @@
 """The settings that shape a trained model. One set of defaults serves every data set. Durations are ticks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,21 +22,44 @@ class AugmentationSettings:
     # Some people signal at twice the pace of others. But at twice the pace, a walk is a run.
     signal_speeds: tuple[float, float] = (0.65, 2.3)
     natural_speeds: tuple[float, float] = (0.8, 1.3)
+    background_speeds: tuple[float, float] = (0.8, 1.3)
     bone_skew: float = 0.08
     view: tuple[float, float, float] = (0.12, 0.05, 0.15)  # standard deviations of pitch, roll and depth scale
     noise: float = 0.02  # metres, at most
     prolonged_share: float = 0.25
+    other_arm_share: float = 0.3  # joins in or stays out, in a gesture that people make with one arm or both
     other_legs_share: float = 0.37
     moving_camera_share: float = 0.2
+    low_rate_share: float = 0.0  # seen at 5 to 10 frames a second
     no_legs_share: float = 0.2
     no_hands_share: float = 0.08
+    one_hand_joint_share: float = 0.0  # as from a depth camera
     lost_fingers_share: float = 0.22
+
+
+@dataclass(frozen=True, kw_only=True)
+class SampleMix:
+    """How much of what a network learns from is no gesture."""
+
+    background: float = 0.15  # share of the stream that is recorded motion to ignore
+    hard: float = 0.0  # share of that which is drawn from where the network has been taking it for a gesture
+    synthetic: float = 1.0  # from 0 to 1: how far made-up motion must stand in for what people really do
+
+    @property
+    def near_misses(self) -> float:
+        return 0.15 * self.synthetic
+
+    @property
+    def everyday_arms(self) -> float:
+        return 0.05 * self.synthetic
 
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings:
     """Each network of the ensemble that scores the states, and how it learns."""
 
+    # Small networks that vote do better on new people than a larger one, the more so if they look at different things.
+    views: tuple[str, ...] = ("directions", "movement", "movement and hands")  # one for each; see scorers/views.py
     width: int = 64
     dilations: tuple[int, ...] = (1, 2, 4, 8)  # together they reach two seconds back
     batch: int = 8  # sequences in a step
@@ -57,6 +80,18 @@ class CodebookSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
+class CalibrationSettings:
+    """The confidence's prior. A candidate's evidence blends to a score; margins lie below the median right one."""
+
+    slope: float = 1.6  # log odds for each unit of score
+    margin: float = 1.9  # at which a candidate is as likely wrong as right
+    prior_precision: float = 2.5  # of those two
+    unknown_share: float = 0.35  # candidates from gestures that were never taught, for each right one
+    unknown_margins: tuple[float, float] = (1.0, 3.5)  # between which those score
+    first_stage: float = 0.35  # share of the steps that are taken without the people who are set aside
+
+
+@dataclass(frozen=True, kw_only=True)
 class PaperSettings:
     """For `--method paper`."""
 
@@ -74,7 +109,11 @@ class TrainingSettings:
     augmentation: AugmentationSettings = AugmentationSettings()
     network: NetworkSettings = NetworkSettings()
     codebook: CodebookSettings = CodebookSettings()
+    calibration: CalibrationSettings = CalibrationSettings()
     paper: PaperSettings = PaperSettings()
+    templates: bool = True  # compare each candidate with the examples, which must then come from a like sensor
+    mix: SampleMix | None = None  # None suits it to the recordings
+    dwells: dict[str, int] = field(default_factory=dict)  # for which these gestures must be held or repeated
 
 
 DEFAULTS = TrainingSettings()

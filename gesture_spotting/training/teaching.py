@@ -14,13 +14,12 @@ from gesture_spotting.io.labels import folded, gesture_name
 from gesture_spotting.model.model import DRAWN_SYNTHETIC, Group
 from gesture_spotting.model.scorers import StateNetwork
 from gesture_spotting.spotting import Model, spot_tracks
-from gesture_spotting.training.augmentation.mix import SampleMix
 from gesture_spotting.training.calibration import with_calibration
 from gesture_spotting.training.examples.corpus import Example, PoseSequence, examples_by_name, locate
 from gesture_spotting.training.examples.findings import odd_examples
 from gesture_spotting.training.examples.posture import posture_distance
 from gesture_spotting.training.scorers.group import GroupTrainer
-from gesture_spotting.training.settings import DEFAULTS
+from gesture_spotting.training.settings import DEFAULTS, SampleMix
 
 TAUGHT = "taught"  # the group of all taught gestures; the other groups are never touched
 _STEPS = 160
@@ -69,9 +68,7 @@ def teach(model: Model, name: str, tracks: Iterable[Track], seed: int = 0) -> Le
     warnings = [f"{name} resembles {other}, which may be reported with it or in its place" for other in alike]
     warnings += [f"the examples disagree: {sentence}" for sentence in odd_examples(examples)]
     if len(examples[name]) < 3:
-        warnings.append(
-            f"found only {len(examples[name])} of the three examples that it sequences; rest between repeats"
-        )
+        warnings.append(f"found only {len(examples[name])} of the three examples that it takes; rest between repeats")
     return Lesson(replace(model, groups=(*fixed, taught)), len(examples[name]), warnings)
 
 

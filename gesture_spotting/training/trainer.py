@@ -12,7 +12,7 @@ from gesture_spotting.evaluation import Evaluation, evaluate
 from gesture_spotting.features import Codebook
 from gesture_spotting.model.model import Group
 from gesture_spotting.spotting import Model, SpotterSettings
-from gesture_spotting.training.augmentation.mix import SampleMix
+from gesture_spotting.training.augmentation.mix import suited_mix
 from gesture_spotting.training.calibration import calibrate, with_calibration
 from gesture_spotting.training.examples.corpus import PoseSequence, examples_by_name, locate
 from gesture_spotting.training.examples.findings import confusable_pairs, odd_examples
@@ -23,14 +23,13 @@ from gesture_spotting.training.settings import DEFAULTS, TrainingSettings
 type Progress = Callable[[float], None]  # is told the share of the work that is done
 METHODS = ("default", "paper")
 MAX_GESTURES = 250
-_BEFORE_CALIBRATION = 0.35  # share of the steps
 
 
 @dataclass(frozen=True, eq=False)
 class Training:
     model: Model
     examples: dict[str, int]  # how many of each gesture were found
-    expected: Evaluation  # of an earlier stage of the model, on examples that it had not seen; may be empty
+    expected: Evaluation  # of an earlier stage of the model, on people or files that it had not seen; may be empty
     confusable: list[tuple[str, str]]
     odd: list[str]  # a sentence for each example that is unlike the others of its gesture
 
@@ -42,13 +41,11 @@ def train(
     progress: Progress = lambda _: None,
     *,
     effort: float = 1.0,
-    open_set_weight: float = 1.0,
     settings: TrainingSettings = DEFAULTS,
 ) -> Training:
     """Learn every labelled gesture. The same recordings and seed give the same model.
 
-    `effort` multiplies the steps that the default method takes, and `open_set_weight` how far it raises its bar against
-    gestures that the recordings do not show.
+    `effort` multiplies the steps that the default method takes.
     """
     if method not in METHODS:
         raise GestureSpottingError(f"there is no method {method!r}; choose {' or '.join(METHODS)}")
@@ -60,7 +57,7 @@ def train(
         if method == "paper":
             model, expected = _train_paper(sequences, settings, seed, progress)
         else:
-            model, expected = _train_default(sequences, settings, seed, progress, effort, open_set_weight)
+            model, expected = _train_default(sequences, settings, seed, progress, effort)
     examples = examples_by_name(sequences)
     counts = {name: len(each) for name, each in examples.items()}
     notes = {"method": method, "seed": str(seed), "examples": str(sum(counts.values()))}
@@ -73,7 +70,7 @@ def leave_each_out(
 ) -> Evaluation:
     """Each person's recordings, scored by a model trained on everybody else's."""
     if len(people) < 2:
-        raise GestureSpottingError("leaving one out sequences two people or more; give each a folder")
+        raise GestureSpottingError("leaving one out takes two people or more; give each a folder")
     trials = []
     for done, (person, own) in enumerate(people.items(), start=1):
         others = [recording for name, each in people.items() if name != person for recording in each]
@@ -90,14 +87,15 @@ def train_group(
     seed: int,
     steps: int,
     progress: Progress,
-    open_set_weight: float = 1,
 ) -> tuple[Group, Evaluation]:
-    """Learn without some examples, calibrate on those, and then go on learning with all."""
+    """Learn without some people, calibrate on those, and then go on learning with all."""
     trainer, done = GroupTrainer(name, sequences, codebook, seed, settings), count(1)
     kept, held = hold_out(sequences)
-    mix, first = SampleMix.suited_to(sequences), int(_BEFORE_CALIBRATION * steps)
+    mix, first = settings.mix or suited_mix(sequences), int(settings.calibration.first_stage * steps)
     probe = trainer.learn(kept, first, mix, lambda: progress(next(done) / steps))
-    weights = calibrate(probe, codebook, held, open_set_weight=open_set_weight * mix.synthetic)
+    # Recordings that are full of other motion show for themselves what else people do.
+    prior = replace(settings.calibration, unknown_share=settings.calibration.unknown_share * mix.synthetic)
+    weights = calibrate(probe, codebook, held, prior)
     group = trainer.learn(sequences, steps - first, mix, lambda: progress(next(done) / steps))
     return with_calibration(group, weights), _expected(Model(codebook, (with_calibration(probe, weights),)), held)
 
@@ -108,11 +106,10 @@ def _train_default(
     seed: int,
     progress: Progress,
     effort: float,
-    open_set_weight: float,
 ) -> tuple[Model, Evaluation]:
     codebook = limb_codebook(sequences, settings.codebook, seed)
     steps = max(round(effort * default_steps(sequences, settings.network)), 10)
-    group, expected = train_group("gestures", sequences, codebook, settings, seed, steps, progress, open_set_weight)
+    group, expected = train_group("gestures", sequences, codebook, settings, seed, steps, progress)
     return Model(codebook, (group,)), expected
 
 

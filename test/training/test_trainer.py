@@ -8,6 +8,7 @@ from gesture_spotting.body import CORE_JOINTS, Label
 from gesture_spotting.evaluation import evaluate
 from gesture_spotting.synthesis import Performer
 from gesture_spotting.training import train
+from gesture_spotting.training.settings import CalibrationSettings, TrainingSettings
 
 NAMES = ["bend", "point_left", "wave"]
 
@@ -64,8 +65,9 @@ def test_what_cannot_be_learned_is_named():
         train([replace(recording, labels=tuple(Label(1, 2, str(n)) for n in range(251)))])
 
 
-def test_less_wariness_lowers_the_bar_and_leaves_the_network_as_it_is():
+def test_expecting_no_unknown_gestures_lowers_the_threshold_and_leaves_the_network_as_it_is():
     recordings = [Performer(seed).perform(["wave"] * 3) for seed in range(4)]
-    wary, easy = (train(recordings, effort=0.4, open_set_weight=each).model.groups[0] for each in (1, 0))
+    choices = (TrainingSettings(calibration=CalibrationSettings(unknown_share=share)) for share in (1, 0))
+    wary, easy = (train(recordings, effort=0.4, settings=each).model.groups[0] for each in choices)
     assert easy.gestures[0].calibration[-1] > wary.gestures[0].calibration[-1]
     assert np.array_equal(easy.scorer.weights[-1], wary.scorer.weights[-1])

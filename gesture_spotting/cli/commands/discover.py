@@ -69,13 +69,13 @@ def train_discovered(
     seed: Seed = 0,
 ) -> None:
     """Train a model on the discovered gestures that you have named, with all other motion as background."""
-    from gesture_spotting.discovery.folder import OPEN_SET_WEIGHT, named_recordings
+    from gesture_spotting.discovery.folder import TRAINING, named_recordings
     from gesture_spotting.training import train
 
     check_new_model(output)
     recordings = named_recordings(folder)
     with progress("training", 1) as show:
-        model = train(recordings, seed=seed, progress=show, open_set_weight=OPEN_SET_WEIGHT).model
+        model = train(recordings, seed=seed, progress=show, settings=TRAINING).model
     model.save(output)
     print(printable(f"{output} spots {', '.join(model.gestures)}"))
 

@@ -3,39 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from gesture_spotting.training.examples.corpus import PoseSequence
 from gesture_spotting.training.examples.posture import posture_distance
+from gesture_spotting.training.settings import SampleMix
 
 
-@dataclass(frozen=True, kw_only=True)
-class SampleMix:
-    background: float = 0.15  # share of the stream that is recorded motion to ignore
-    synthetic: float = 1.0  # from 0 to 1: how far made-up motion must stand in for what people really do
-
-    @classmethod
-    def suited_to(cls, sequences: Sequence[PoseSequence]) -> SampleMix:
-        """Less is made up where the recordings move much between gestures, or many gestures bound one another."""
-        movements = np.zeros(2)
-        for sequence in sequences:
-            is_gesture = np.zeros(len(sequence.times), int)
-            for example in sequence.examples:
-                is_gesture[example.start : max(example.end, example.due + 2)] = 1
-            movements += np.bincount(
-                is_gesture[3:], posture_distance(sequence.posture[3:], sequence.posture[:-3]) ** 2, minlength=2
-            )
-        background = float(np.clip(0.7 * movements[0] / (movements.sum() + 1e-9), cls.background, 0.35))
-        gestures = len({example.name for sequence in sequences for example in sequence.examples})
-        synthetic = (1 - (background - cls.background) / 0.16) * min(6 / gestures, 1)
-        return cls(background=background, synthetic=max(synthetic, 0.2))
-
-    @property
-    def near_misses(self) -> float:
-        return 0.15 * self.synthetic
-
-    @property
-    def everyday_arms(self) -> float:
-        return 0.05 * self.synthetic
+def suited_mix(sequences: Sequence[PoseSequence]) -> SampleMix:
+    """Less is made up where the recordings move much between gestures, or many gestures bound one another."""
+    movements = np.zeros(2)
+    for sequence in sequences:
+        is_gesture = np.zeros(len(sequence.times), int)
+        for example in sequence.examples:
+            is_gesture[example.start : max(example.end, example.due + 2)] = 1
+        movements += np.bincount(
+            is_gesture[3:], posture_distance(sequence.posture[3:], sequence.posture[:-3]) ** 2, minlength=2
+        )
+    background = float(np.clip(0.7 * movements[0] / (movements.sum() + 1e-9), SampleMix.background, 0.35))
+    gestures = len({example.name for sequence in sequences for example in sequence.examples})
+    synthetic = (1 - (background - SampleMix.background) / 0.16) * min(6 / gestures, 1)
+    return SampleMix(background=background, synthetic=max(synthetic, 0.2))

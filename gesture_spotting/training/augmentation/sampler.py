@@ -1,22 +1,29 @@
 """An endless, varied stream for the network to learn from, with the state that each tick should get."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import binary_dilation
 
 from gesture_spotting.body import Floats, Ints, Recording
 from gesture_spotting.features.resampling import RATE, blend
 from gesture_spotting.synthesis import Performer
 from gesture_spotting.training.augmentation import transforms
-from gesture_spotting.training.augmentation.mix import SampleMix
 from gesture_spotting.training.augmentation.near_misses import near_misses
 from gesture_spotting.training.examples.corpus import Example, PoseSequence, examples_by_name
 from gesture_spotting.training.examples.limbs import ARMS, joined_to, mirror, replace_limb
-from gesture_spotting.training.examples.targets import TRANSITION, prolonged, state_targets
+from gesture_spotting.training.examples.targets import TRANSITION, prolonged, state_targets, with_dwells
 from gesture_spotting.training.examples.vocabulary import Vocabulary, idle_arm
-from gesture_spotting.training.settings import AugmentationSettings
+from gesture_spotting.training.settings import AugmentationSettings, SampleMix
 
-type Piece = tuple[Floats, Ints]  # joints (T, J, 3) and states (T,)
+_MARGIN = np.ones(13, bool)  # ticks around a gesture in which it is no mistake to see it
+
+
+class Piece(NamedTuple):
+    joints: Floats  # (T, J, 3)
+    states: Ints  # (T,)
+    needs_hands: bool = False
 
 
 class Sampler:
@@ -33,7 +40,7 @@ class Sampler:
         sequences = vocabulary.with_mirror_images(sequences)
         self._rng, self._vocabulary, self._examples = rng, vocabulary, examples_by_name(sequences)
         self._settings, self._commands = settings, sorted(vocabulary.commands)
-        self._targets = {sequence: state_targets(sequence, vocabulary.states) for sequence in sequences}
+        self._targets = {sequence: state_targets(sequence, vocabulary) for sequence in sequences}
         self._needs_legs = np.zeros(len(vocabulary.gesture_of), bool)
         for name in vocabulary.states.keys() - vocabulary.commands:
             self._needs_legs[vocabulary.states[name]] = True
@@ -41,8 +48,11 @@ class Sampler:
         self._sequences = [sequence for sequence in sequences if (self._targets[sequence] == TRANSITION).any()]
         # A long recording counts for more than a short one, but must not drown it.
         self._sequence_weights = np.cumsum(
-            [(self._targets[sequence] == TRANSITION).sum() ** 0.7 for sequence in self._sequences]
+            [each.weight * (self._targets[each] == TRANSITION).sum() ** 0.7 for each in self._sequences]
         )
+        self._example_weights = {
+            name: np.cumsum([example.sequence.weight for example in each]) for name, each in self._examples.items()
+        }
         self._near_misses = near_misses(self._examples, vocabulary.commands, ticks // 400 + 100, rng)
         performer = Performer(int(rng.integers(2**31)), frame_rate=RATE)
         self._everyday = _ticks(performer.background(60 + ticks / 2000, random_share=0.6))
@@ -51,16 +61,31 @@ class Sampler:
         self._kinds = (self._near_miss, self._everyday_arms, self._background, self._performance)
         self._bounds = np.cumsum([mix.near_misses if self._near_misses else 0, mix.everyday_arms, mix.background])
 
-    def stream(self, ticks: int) -> Piece:
-        pieces: list[Piece] = []
+        self._hard_share = mix.hard
+        self._hardness: Floats = np.zeros(0)  # cumulative, over the ticks of all those sequences in a row
+        self._sequence_starts = np.cumsum([0, *(len(each.times) for each in self._sequences)])
+
+    def mine_hard_negatives(self, false_alarm: Callable[[Floats], Floats]) -> None:
+        """Draw motion to ignore more often where this function of poses (T, J, 3) gives a high probability (T,)."""
+        scores = [
+            each.weight * false_alarm(each.joints) ** 2 * ~binary_dilation(self._targets[each] != TRANSITION, _MARGIN)
+            for each in self._sequences
+        ]
+        # The square root keeps a few recordings, which may hold a gesture that nobody labelled, from taking over.
+        self._hardness = np.cumsum(np.concatenate([[0], *(s / np.sqrt(s.sum() + 1) for s in scores)]))[1:]
+
+    def stream(self, ticks: int) -> tuple[Floats, Ints]:
+        """So many ticks of new motion (T, J, 3), and their states (T,)."""
+        joints: list[Floats] = []
+        states: list[Ints] = []
         total = 0
         while total < ticks:
             kind = self._kinds[np.searchsorted(self._bounds, self._rng.random())]
-            joints, states = self._augmented(*kind(), is_background=kind == self._background)
-            pieces.append((joined_to(pieces[-1][0], joints) if pieces else joints, states))
-            total += len(states)
-        joints, states = (np.concatenate(parts)[:ticks] for parts in zip(*pieces, strict=True))
-        return joints, states
+            piece = self._augmented(kind(), is_background=kind == self._background)
+            joints.append(joined_to(joints[-1], piece.joints) if joints else piece.joints)
+            states.append(piece.states)
+            total += len(piece.states)
+        return np.concatenate(joints)[:ticks], np.concatenate(states)[:ticks]
 
     def _performance(self) -> Piece:
         example, rng = self._some_example(list(self._examples)), self._rng
@@ -69,11 +94,11 @@ class Sampler:
         if rng.random() < self._settings.prolonged_share:
             ticks = prolonged(example, ticks, int(rng.integers(10, 45)))
         joints = example.sequence.joints[ticks]
-        if example.name in self._vocabulary.one_or_both and rng.random() < 0.3:
+        if example.name in self._vocabulary.one_or_both and rng.random() < self._settings.other_arm_share:
             idle = idle_arm(example)
             donor = mirror(joints) if idle else self._standing(len(joints))
             joints = replace_limb(joints, donor, idle or ARMS[rng.integers(2)])
-        return joints, self._targets[example.sequence][ticks]
+        return Piece(joints, self._targets[example.sequence][ticks], example.needs_hands)
 
     def _near_miss(self) -> Piece:
         return _no_gesture(self._near_misses[self._rng.integers(len(self._near_misses))])
@@ -87,26 +112,37 @@ class Sampler:
         rng = self._rng
         if not self._sequences or rng.random() < 0.1:
             return _no_gesture(self._standing(int(rng.integers(15, 40))))
-        sequence = self._sequences[np.searchsorted(self._sequence_weights, rng.random() * self._sequence_weights[-1])]
-        middle = rng.choice(np.flatnonzero(self._targets[sequence] == TRANSITION))
+        if len(self._hardness) and self._hardness[-1] > 0 and rng.random() < self._hard_share:
+            tick = _draw(self._hardness, rng)
+            index = int(np.searchsorted(self._sequence_starts, tick, side="right")) - 1
+            sequence, middle = self._sequences[index], tick - self._sequence_starts[index] - 8
+        else:
+            sequence = self._sequences[_draw(self._sequence_weights, rng)]
+            middle = rng.choice(np.flatnonzero(self._targets[sequence] == TRANSITION))
         ticks = slice(max(middle - 20, 0), middle + 20)
-        return sequence.joints[ticks], self._targets[sequence][ticks]
+        return Piece(
+            sequence.joints[ticks], self._targets[sequence][ticks], any(e.needs_hands for e in sequence.examples)
+        )
 
-    def _augmented(self, joints: Floats, states: Ints, *, is_background: bool) -> Piece:
+    def _augmented(self, piece: Piece, *, is_background: bool) -> Piece:
+        joints, states, needs_hands = piece
         rng, settings = self._rng, self._settings
-        speeds = settings.natural_speeds if is_background or self._needs_legs[states].any() else settings.signal_speeds
+        speeds = settings.natural_speeds if self._needs_legs[states].any() else settings.signal_speeds
+        speeds = settings.background_speeds if is_background and not self._needs_legs[states].any() else speeds
         ticks = transforms.time_warp(len(joints), speeds, rng)
         before = ticks.astype(int)
         joints = blend(joints[before], joints[np.minimum(before + 1, len(joints) - 1)], ticks - before)
-        states = states[ticks.round().astype(int)]
+        states = with_dwells(states[ticks.round().astype(int)], self._vocabulary)
         free_legs = not self._needs_legs[states].any()
         if free_legs and self._commands and rng.random() < settings.other_legs_share:
             joints = replace_limb(joints, self._excerpt(self._other_legs(), len(joints)), "legs")
         joints = transforms.augment_view(transforms.augment_body(joints, settings, rng), settings, rng)
         if rng.random() < settings.moving_camera_share:
             joints = transforms.augment_camera_motion(joints, rng)
-        transforms.augment_occlusion(joints, settings, rng, legs=free_legs)
-        return joints, states
+        if settings.low_rate_share and rng.random() < settings.low_rate_share:
+            joints = transforms.augment_frame_rate(joints, rng)
+        transforms.augment_occlusion(joints, settings, rng, legs=free_legs, hands=not needs_hands)
+        return Piece(joints, states)
 
     def _other_legs(self) -> Floats:
         """Somebody else's; or walking and sitting, unless that could be one of the gestures."""
@@ -116,8 +152,8 @@ class Sampler:
         return other.sequence.joints[other.start : other.end]
 
     def _some_example(self, names: Sequence[str]) -> Example:
-        each = self._examples[names[int(self._rng.integers(len(names)))]]
-        return each[self._rng.integers(len(each))]
+        name = names[int(self._rng.integers(len(names)))]
+        return self._examples[name][_draw(self._example_weights[name], self._rng)]
 
     def _standing(self, ticks: int) -> Floats:
         """Somebody from the data, still, as they were before a gesture."""
@@ -130,8 +166,12 @@ class Sampler:
         return np.asarray(joints[np.minimum(steps, 2 * len(joints) - 1 - steps)])
 
 
+def _draw(cumulative_weights: Floats, rng: np.random.Generator) -> int:
+    return int(np.searchsorted(cumulative_weights, rng.random() * cumulative_weights[-1]))
+
+
 def _no_gesture(joints: Floats) -> Piece:
-    return joints, np.full(len(joints), TRANSITION)
+    return Piece(joints, np.full(len(joints), TRANSITION))
 
 
 def _ticks(recording: Recording) -> Floats:

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from gesture_spotting.body import CORE_JOINTS, HIPS, INDEX, JOINTS, SHOULDERS, Floats
+from gesture_spotting.body import CORE_JOINTS, HIPS, INDEX, JOINTS, SHOULDERS, Floats, pair
+from gesture_spotting.features.resampling import blend
 from gesture_spotting.training.examples.limbs import FINGER_JOINTS, LIMB_JOINTS, PARENT, bones_of, shift_bones
 from gesture_spotting.training.settings import AugmentationSettings
 
 _HAND_JOINTS = slice(len(CORE_JOINTS), None)
+_BEYOND_INDEX = [joint for joint in range(len(CORE_JOINTS), len(JOINTS)) if joint not in pair("index")]
 _VARIES_WITH = np.r_[: len(CORE_JOINTS), PARENT[_HAND_JOINTS]]  # a hand goes with its wrist
 _TRUNK = [INDEX["head"], *SHOULDERS, *HIPS]
 _TRUNK_JITTER = np.array([[0.05, 0.02, 0.04], *[[0.03, 0.02, 0.015]] * 4], np.float32)  # metres
@@ -52,14 +54,30 @@ def augment_camera_motion(joints: Floats, rng: np.random.Generator) -> Floats:
     return np.asarray((joints + np.cumsum(velocity, axis=0, dtype=np.float32)[:, None]) @ view.transpose(2, 0, 1))
 
 
-def augment_occlusion(joints: Floats, settings: AugmentationSettings, rng: np.random.Generator, *, legs: bool) -> None:
+def augment_frame_rate(joints: Floats, rng: np.random.Generator) -> Floats:
+    """Seen in only every second or third tick, and interpolated between those."""
+    period = int(rng.integers(2, 4))
+    before, phase = np.divmod(np.arange(len(joints)), period)
+    return blend(joints[period * before], joints[np.minimum(period * (before + 1), len(joints) - 1)], phase / period)
+
+
+def augment_occlusion(
+    joints: Floats, settings: AugmentationSettings, rng: np.random.Generator, *, legs: bool, hands: bool
+) -> None:
     """Now and then lose sight of the hands, the fingers or the legs, in place."""
     below, above = rng.random(2)
     if legs and below < settings.no_legs_share:
         joints[:, LIMB_JOINTS["legs"] + (HIPS if below < settings.no_legs_share / 4 else [])] = np.nan
-    if above < settings.no_hands_share:
+    if not hands:
+        return
+    no_hands, one_joint, no_fingers = np.cumsum(
+        [settings.no_hands_share, settings.one_hand_joint_share, settings.lost_fingers_share]
+    )
+    if above < no_hands:
         joints[:, _HAND_JOINTS] = np.nan
-    elif above < settings.no_hands_share + settings.lost_fingers_share:
+    elif above < one_joint:
+        joints[:, _BEYOND_INDEX] = np.nan
+    elif above < no_fingers:
         lost = np.flatnonzero(_smooth_noise(len(joints), 4, rng)[:, 0] > rng.normal())
         joints[lost[:, None], FINGER_JOINTS] = np.nan
 

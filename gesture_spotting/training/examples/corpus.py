@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from gesture_spotting.training.settings import DEFAULTS, ExampleSettings
 _SHORTEST = 3  # ticks
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class PoseSequence:
     """An unbroken run of one person's ticks."""
 
@@ -25,6 +26,14 @@ class PoseSequence:
     times: Floats
     joints: Floats
     examples: list[Example] = field(default_factory=list)
+    is_clip: bool = False  # as in Recording
+    weight: float = 1.0  # how often it is drawn from, beside other sequences
+
+    @property
+    def folder(self) -> str:
+        """The folder above any that names a gesture, which is often one person's."""
+        parent = Path(self.source).parent
+        return str(parent.parent if self.is_clip or parent.name == "_background" else parent)
 
     @cached_property
     def posture(self) -> Floats:
@@ -46,6 +55,8 @@ class Example:
     end: int
     release: int  # where a held or repeating performance begins to let go
     label: Label
+    repeated: int = 0  # ticks after `due` by which a repeating command has gone there and back
+    needs_hands: bool = False  # the arms alone do not show it
 
     @cached_property
     def signature(self) -> Floats:
@@ -56,13 +67,19 @@ class Example:
         return f"{self.sequence.source} at {self.sequence.times[self.start]:.1f} s"
 
 
+def sequences_of(recording: Recording) -> list[PoseSequence]:
+    """A recording's unbroken runs as ticks, with no examples yet."""
+    is_clip = recording.is_clip
+    runs = [PoseSequence(recording.source, *resample(*run), is_clip=is_clip) for run in unbroken_runs(recording.track)]
+    # A clip's label is not about the scraps in which tracking was lost and found.
+    return sorted(runs, key=lambda sequence: len(sequence.times))[-1:] if is_clip else runs
+
+
 def locate(recordings: Iterable[Recording], settings: ExampleSettings = DEFAULTS.examples) -> list[PoseSequence]:
     """Resample the recordings and find their examples."""
     sequences, found = [], []
     for recording in recordings:
-        runs = [PoseSequence(recording.source, *resample(*run)) for run in unbroken_runs(recording.track)]
-        # A clip's label is not about the scraps in which tracking was lost and found.
-        for sequence in sorted(runs, key=lambda sequence: len(sequence.times))[-1:] if recording.is_clip else runs:
+        for sequence in sequences_of(recording):
             sequences.append(sequence)
             found += [(example, recording.is_clip) for example in _examples(sequence, recording, settings)]
 

@@ -31,9 +31,10 @@ class Vocabulary:
     one_or_both: set[str]  # commands that some make with one arm and some with both
 
     @classmethod
-    def of(cls, sequences: Sequence[PoseSequence]) -> Vocabulary:
+    def of(cls, sequences: Sequence[PoseSequence], dwells: Mapping[str, int] | None = None) -> Vocabulary:
+        """`dwells` gives the ticks for which some gestures must be held or repeated."""
         examples = examples_by_name(sequences)
-        gestures = tuple(initial_hmm(name, each) for name, each in examples.items())
+        gestures = tuple(initial_hmm(name, each, (dwells or {}).get(name, 0)) for name, each in examples.items())
         two_armed = {name: np.mean([idle_arm(e) is None for e in subsample(each)]) for name, each in examples.items()}
         one_or_both = {g.name for g in gestures if g.is_command and 0.15 < two_armed[g.name] < 0.85}
         return cls(gestures, mirror_names(examples), one_or_both)
@@ -53,25 +54,42 @@ class Vocabulary:
         """Each state's gesture, or -1 for the transition model's."""
         return np.repeat(np.arange(-1, len(self.gestures)), [1, *map(len, self.states.values())])
 
+    @cached_property
+    def dwell_before(self) -> Ints:
+        """For each state, the ticks that must be spent in the one before it."""
+        ticks = np.zeros(len(self.gesture_of), int)
+        ticks[[self.states[gesture.name][-1] for gesture in self.gestures]] = [g.dwell for g in self.gestures]
+        return ticks
+
     def with_mirror_images(self, sequences: Sequence[PoseSequence]) -> list[PoseSequence]:
         """The sequences, and the mirror image of each whose gestures all have one."""
         images = []
         for sequence in sequences:
             if all(example.name in self.mirrors for example in sequence.examples):
-                images.append(image := PoseSequence(sequence.source, sequence.times, mirror(sequence.joints)))
+                images.append(image := replace(sequence, joints=mirror(sequence.joints), examples=[]))
                 image.examples.extend(replace(e, sequence=image, name=self.mirrors[e.name]) for e in sequence.examples)
         return [*sequences, *images]
 
 
-def initial_hmm(name: str, examples: Sequence[Example]) -> GestureModel:
+def initial_hmm(name: str, examples: Sequence[Example], dwell: int = 0) -> GestureModel:
     """A gesture's states, from its usual length, and a few of its examples, the most typical first."""
     ticks = float(np.median([example.due - example.start for example in examples]))
     phases = int(np.clip(round(ticks / _TICKS_A_PHASE), 3, 6))
     stay = np.r_[np.full(phases, np.clip(1 - phases / ticks, 0.5, 0.9)), 0.9]
+    if dwell:  # the arm comes up in two phases, dwells, and is then held
+        stay = np.array([0.6, 0.6, 0.7, 0.9])
     sample = subsample(examples)
     central = np.argsort(cdist(signatures(sample), signatures(sample)).sum(axis=1), kind="stable")
     kept = subsample([sample[index] for index in central], _KEPT)
-    return GestureModel(name, stay, PRIOR, 2, is_command(examples), tuple(map(_excerpt, kept)))
+    return GestureModel(
+        name,
+        stay,
+        PRIOR,
+        1 if dwell else 2,
+        bool(dwell) or is_command(examples),
+        tuple(map(_excerpt, kept)),
+        dwell=dwell,
+    )
 
 
 def _excerpt(example: Example) -> Floats:

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+from scipy.special import softmax
 
 from gesture_spotting.body import Bools, Floats
 from gesture_spotting.features import Codebook
 from gesture_spotting.features.arc_length import waypoints
 from gesture_spotting.features.layout import (
     DEFAULT_LAYOUT,
-    DIRECTIONS,
-    HAND_POSE,
-    MOVEMENT,
     UPPER_BODY,
     WHOLE_BODY,
     FeatureLayout,
@@ -20,19 +19,17 @@ from gesture_spotting.features.layout import (
 from gesture_spotting.model.model import GestureModel, Group
 from gesture_spotting.model.scorers import Inputs, StateNetwork
 from gesture_spotting.model.templates import SHARES, Templates
-from gesture_spotting.training.augmentation.mix import SampleMix
 from gesture_spotting.training.augmentation.sampler import Sampler
 from gesture_spotting.training.codebooks import fit_codebook
 from gesture_spotting.training.examples.corpus import Example, PoseSequence, examples_by_name
 from gesture_spotting.training.examples.limbs import mirror
 from gesture_spotting.training.examples.vocabulary import Vocabulary, spacing, subsample
 from gesture_spotting.training.scorers.optimizer import MemberOptimizer, ensemble
-from gesture_spotting.training.settings import CodebookSettings, NetworkSettings, TrainingSettings
+from gesture_spotting.training.scorers.views import VIEWS
+from gesture_spotting.training.settings import CodebookSettings, NetworkSettings, SampleMix, TrainingSettings
 
-# Small networks that vote do better on new people than a larger one, the more so if they look at different things.
-# Each reads these angles, and perhaps the codewords.
-_VIEWS = ((DIRECTIONS, True), (MOVEMENT, False), (MOVEMENT + HAND_POSE, True))
 _FRESH_BATCHES, _STEPS_ON_EACH = 20, 40  # of motion made at a time, and the steps taken before more is made
+_STEPS_BETWEEN_MINING = 600
 _CACHED = 768  # ticks whose angles fit the processor's cache
 _TEMPLATES = 160
 _LEAST_SPACING = 0.05
@@ -65,8 +62,8 @@ class GroupTrainer:
     ) -> None:
         """`start` is a network for the same codebook, whose hidden layers are the starting point."""
         self._name, self._codebook, self._rng = name, codebook, np.random.default_rng(seed)
-        self._settings = settings
-        self._vocabulary = vocabulary = Vocabulary.of(sequences)
+        self._settings, self._has_learned = settings, False
+        self._vocabulary = vocabulary = Vocabulary.of(sequences, settings.dwells)
         if start:
             self._inputs = start.inputs
         else:
@@ -87,6 +84,8 @@ class GroupTrainer:
         fresh = _FRESH_BATCHES * batch_ticks
         sampler = Sampler(sequences, self._vocabulary, mix, self._settings.augmentation, steps * batch_ticks, self._rng)
         for step in range(steps):
+            if mix.hard and step % _STEPS_BETWEEN_MINING == 0 and (step or self._has_learned):
+                sampler.mine_hard_negatives(partial(self._false_alarm, ensemble(self._members, self._inputs)))
             if step % _STEPS_ON_EACH == 0:
                 joints, states = sampler.stream(fresh)
                 inputs = np.vstack([self._read(part) for part in np.array_split(joints, fresh // _CACHED)])
@@ -98,17 +97,25 @@ class GroupTrainer:
                 )
                 member.step(own[ticks], states[ticks], rate)
             stepped()
-        gestures = self._vocabulary.gestures
-        if set(WHOLE_BODY) <= set(layout.features):
+        self._has_learned, gestures = True, self._vocabulary.gestures
+        if self._settings.templates and set(WHOLE_BODY) <= set(layout.features):
             examples = examples_by_name(self._vocabulary.with_mirror_images(sequences))
             gestures = tuple(replace(g, templates=_templates(g, examples[g.name], layout)) for g in gestures)
         return Group(self._name, gestures, np.array([0.9]), ensemble(self._members, self._inputs))
 
     def _views(self) -> list[Bools]:
         layout, size = self._codebook.layout, len(self._codebook)
-        if not set(DEFAULT_LAYOUT.features) <= set(layout.features):
-            return [self._inputs.made_of(self._inputs.columns, np.ones(size, bool))] * len(_VIEWS)
-        return [self._inputs.made_of(layout.columns(features), np.full(size, reads)) for features, reads in _VIEWS]
+        views = []
+        for features, reads_codewords in (VIEWS[name] for name in self._settings.network.views):
+            own = [feature for feature in features if feature in layout.features] or layout.features
+            views.append(self._inputs.made_of(layout.columns(own), np.full(size, reads_codewords)))
+        return views
+
+    def _false_alarm(self, network: StateNetwork, joints: Floats) -> Floats:
+        """For motion (T, J, 3), the probability (T,) of the last two states of any gesture."""
+        angles = self._codebook.describe(joints)
+        posteriors = softmax(network.start()(angles, self._codebook.encode(angles)), axis=1)
+        return np.asarray(posteriors[:, [s for own in self._vocabulary.states.values() for s in own[-2:]]].sum(axis=1))
 
     def _read(self, joints: Floats) -> Floats:
         angles = self._codebook.describe(joints)

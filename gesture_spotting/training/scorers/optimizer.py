@@ -9,9 +9,6 @@ from gesture_spotting.model.scorers import TAPS, Inputs, StateNetwork, forward, 
 from gesture_spotting.training.examples.targets import TRANSITION
 from gesture_spotting.training.settings import NetworkSettings
 
-# A gesture's probability is spread over its states, and the transition model's is not. This evens the contest.
-_TRANSITION_BIAS = 1.5
-
 
 class MemberOptimizer:
     """One member's weights, and the running moments of their gradients.
@@ -31,6 +28,7 @@ class MemberOptimizer:
         ]
         self.biases: list[Floats] = [np.zeros((1, shape[1]), np.float32) for shape in shapes]
         self._moments = [(np.zeros_like(values), np.zeros_like(values)) for values in self.weights + self.biases]
+        self.states_a_gesture = (gesture_of >= 0).sum() / (gesture_of.max() + 1)
         self._same_gesture = (gesture_of[:, None] == gesture_of).astype(np.float32)
         self._rng, self._steps = rng, 0
 
@@ -103,7 +101,8 @@ def ensemble(members: Sequence[MemberOptimizer], inputs: Inputs) -> StateNetwork
         [np.array(layer, np.float16).astype(np.float32) for layer in zip(*layers, strict=True)]
         for layers in ([each.spread_weights() for each in members], [each.biases for each in members])
     )
-    biases[-1][..., TRANSITION] -= _TRANSITION_BIAS
+    # Viterbi compares single states. A gesture's probability is spread over its own, and the transition model has one.
+    biases[-1][..., TRANSITION] -= np.log(members[0].states_a_gesture)
     return StateNetwork(inputs, tuple(weights), tuple(biases), members[0].settings.dilations)
 
 

@@ -1,0 +1,149 @@
+"""Examples and near misses that nobody recorded, made by changing those that somebody did."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from gesture_spotting.body import ANKLES, SHOULDERS, SIDES, Floats, Label
+from gesture_spotting.features import RATE
+from gesture_spotting.features.kinematics import body_axes
+from gesture_spotting.features.resampling import blend
+from gesture_spotting.training.examples.corpus import Example, PoseSequence
+from gesture_spotting.training.examples.limbs import ARMS, LIMB_JOINTS, bones_of, mirror, replace_limb, shift_bones
+from gesture_spotting.training.shipped.extents import STEPS, arm_lifts
+from gesture_spotting.training.shipped.synthetic import performers
+
+_FLOOR_ANGLES = (22, 55)  # degrees below the horizontal: from about 3.5 m to 1 m away
+_FLOOR_POINTS = 4  # made from each real point to the side
+_BUSY = ("carry", "phone", "text", "pocket", "hands_on_hips")  # what the other arm may be doing
+
+
+def slow_walks(sequences: Sequence[PoseSequence], seed: int) -> Iterator[PoseSequence]:
+    """Each walk with shorter and slower steps, as people walk indoors, and in half of them backward.
+
+    A pose network that takes somebody's back for their front sees them walk backward.
+    """
+    rng = np.random.default_rng(seed)
+    for example in (e for sequence in sequences for e in sequence.examples if e.name == "walk"):
+        joints = example.sequence.joints[example.start : example.end][:: rng.choice([1, -1])]
+        ticks = np.arange(0, len(joints) - 1, rng.uniform(0.65, 1))
+        joints = blend(joints[ticks.astype(int)], joints[ticks.astype(int) + 1], ticks % 1)
+        size, axes, path = rng.uniform(0.5, 0.9), body_axes(joints), joints[:, SHOULDERS].mean(axis=1, keepdims=True)
+        poses = (joints - path) @ axes
+        usual = np.ma.masked_invalid(poses).mean(axis=0).filled(np.nan)
+        joints = (usual + size * (poses - usual)) @ axes.transpose(0, 2, 1) + path[0] + size * (path - path[0])
+        times, last = np.arange(len(joints)) / RATE, len(joints)
+        walk = replace(example.sequence, times=times, joints=joints.astype(np.float32), examples=[])
+        walk.examples.append(
+            Example("walk", walk, 0, min(STEPS + 2, last), last, last - 1, Label(0, times[-1], "walk"))
+        )
+        yield walk
+
+
+def grounded_jumps(sequences: Sequence[PoseSequence]) -> Iterator[PoseSequence]:
+    """Each jump with the feet kept on the floor, which makes it a quick dip and rise, and no jump."""
+    for example in (e for sequence in sequences for e in sequence.examples if e.name == "jump"):
+        ticks = slice(max(example.start - 10, 0), example.end + 10)
+        joints = example.sequence.joints[ticks]
+        heights = np.nan_to_num(joints[:, ANKLES, 2].min(axis=1) - joints[0, ANKLES, 2].min())
+        grounded = joints - np.float32(0.95) * heights[:, None, None] * np.array([0, 0, 1], np.float32)
+        yield replace(example.sequence, times=example.sequence.times[ticks], joints=grounded, examples=[], weight=3)
+
+
+def pointing_variants(sequences: Sequence[PoseSequence], seed: int) -> Iterator[PoseSequence]:
+    """Each point to the side, turned toward the floor in any direction, and with the other arm busy.
+
+    Made from real people, these have a real sensor's errors, which the performer's pointing lacks.
+    """
+    rng = np.random.default_rng(seed)
+    busy = [
+        performer.perform([move], hold=1, include_return=False, side=side, pause=(0.1, 0.1)).track.joints
+        for _, performer in performers(seed, 4000, 4)
+        for move in _BUSY
+        for side in SIDES
+    ]
+    for example in (e for s in sequences for e in s.examples if e.name in ("point_left", "point_right") and s.is_clip):
+        lifts = arm_lifts(example.sequence.posture)
+        side = int(lifts[example.due : example.end].mean(axis=0).argmax())
+        for name in [example.name, *["point_down"] * _FLOOR_POINTS]:
+            joints = example.sequence.joints
+            if name == "point_down":
+                joints = _toward_floor(example, side, lifts[:, side], rng)
+            if name == example.name or rng.random() < 0.3:
+                donor = busy[rng.integers(len(busy))].astype(np.float32)
+                joints = replace_limb(joints, donor[[len(donor) // 2] * len(joints)], ARMS[1 - side])
+            variant = replace(example.sequence, joints=joints, examples=[])
+            variant.examples.append(
+                replace(example, name=name, sequence=variant, label=replace(example.label, name=name))
+            )
+            yield variant
+        joints = _toward_floor(example, side, lifts[:, side], rng)  # with both arms, it points nowhere
+        yield replace(
+            example.sequence, joints=replace_limb(joints, mirror(joints), ARMS[1 - side]), examples=[], weight=2
+        )
+        for _ in range(2):  # an arm that offers or takes something is bent, and is no signal
+            joints = _toward_floor(example, side, lifts[:, side], rng, bend=rng.uniform(35, 80))
+            yield replace(example.sequence, joints=joints, examples=[], weight=2)
+
+
+def single_strokes(sequences: Sequence[PoseSequence], seed: int) -> Iterator[PoseSequence]:
+    """Waves and beckons that are no signal: one slow stroke, after which the arm goes down the way that it came."""
+    rng = np.random.default_rng(seed)
+    for example in (e for sequence in sequences for e in sequence.examples if e.repeated > 3):
+        for _ in range(2):
+            first, stroke_end = max(example.start - 6, 0), example.due + example.repeated * rng.uniform(0.3, 0.6)
+            stroke = np.linspace(example.due, stroke_end, int(rng.integers(6, 20)))
+            ticks = np.r_[first : example.due, stroke]
+            ticks = np.r_[ticks, [ticks[-1]] * int(rng.integers(1, 5)), example.due : first : -1]
+            before, joints = ticks.astype(int), example.sequence.joints
+            joints = blend(joints[before], joints[before + 1], ticks - before)
+            yield replace(example.sequence, times=np.arange(len(ticks)) / RATE, joints=joints, examples=[], weight=2)
+
+
+def unsteady_arms(sequences: Sequence[PoseSequence], seed: int) -> Iterator[PoseSequence]:
+    """Commands that are no signal, because the lifted arm wanders or circles widely and never settles."""
+    rng = np.random.default_rng(seed)
+    for example in (e for sequence in sequences for e in sequence.examples if e.end - e.due > 10):
+        first, last = max(example.start - 6, 0), min(example.end + 6, example.due + 40)
+        joints = example.sequence.joints[first:last]
+        lifts = arm_lifts(example.sequence.posture[first:last])
+        # A turn about the vertical and one about the sideways axis, a quarter of a cycle apart.
+        phases = 2 * np.pi * (np.arange(len(joints))[:, None] / rng.uniform(9, 28) + rng.random() + [0, 0.25])
+        swing = np.sin(phases) * rng.uniform(0.45, 0.85, 2) * rng.choice([-1, 1], 2)
+        bones, change = bones_of(joints), np.zeros_like(joints)
+        for side, arm in enumerate(ARMS):
+            share = np.clip((lifts[:, side] - 0.35) / 0.4, 0, 1)[:, None]
+            turns = (body_axes(joints)[:, :, [2, 1]] @ (share * swing * [1 - 2 * side, 1])[..., None])[..., 0]
+            change[:, LIMB_JOINTS[arm]] = _turned(bones[:, LIMB_JOINTS[arm]], turns) - bones[:, LIMB_JOINTS[arm]]
+        yield replace(
+            example.sequence,
+            times=example.sequence.times[first:last],
+            joints=shift_bones(joints, change),
+            examples=[],
+            weight=2,
+        )
+
+
+def _turned(bones: Floats, rotation_vectors: Floats) -> Floats:
+    return np.asarray(bones @ Rotation.from_rotvec(rotation_vectors).as_matrix().transpose(0, 2, 1))
+
+
+def _toward_floor(example: Example, side: int, lift: Floats, rng: np.random.Generator, bend: float = 0) -> Floats:
+    """The example's motion with that arm aimed at the floor, and its elbow bent by so many degrees."""
+    joints, moved, hold = example.sequence.joints, LIMB_JOINTS[ARMS[side]], slice(example.due, example.end)
+    bones = bones_of(joints)[:, moved]
+    below, outward = rng.uniform(*_FLOOR_ANGLES), np.radians(rng.uniform(-35, 140)) * (1 - 2 * side)
+    # The arm still hangs as it did while at rest, and is turned more the higher it comes.
+    share = np.clip((lift - lift.min()) / (0.85 * (np.median(lift[hold]) - lift.min()) + 1e-6), 0, 1)
+    share[: max(example.start - 2, 0)] = 0
+    change = np.zeros_like(joints)
+    for part, degrees in ((slice(0, 1), below + bend / 2), (slice(1, None), below - bend / 2)):
+        slope = np.radians(degrees)
+        wanted = [np.cos(slope) * np.cos(outward), np.cos(slope) * np.sin(outward), -np.sin(slope)]
+        # A straight arm is turned as a whole, which keeps the sensor's own error at the elbow.
+        shown = np.nanmedian(bones[hold, part.start] if bend else bones[hold, 0] + bones[hold, 1], axis=0)
+        turn, _ = Rotation.align_vectors([body_axes(joints[hold])[0] @ wanted], [np.nan_to_num(shown, nan=1.0)])
+        change[:, moved[part]] = _turned(bones[:, part], share[:, None] * turn.as_rotvec()) - bones[:, part]
+    return shift_bones(joints, change)
