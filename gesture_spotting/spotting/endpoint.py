@@ -181,10 +181,12 @@ class Endpointer:
             distance = templates.log_distance(self._angles[self._rows(start)])
         own = self._own_posteriors(gesture, start)
         support = own.sum(axis=1)
-        later, peak = support[len(support) // 2 :].mean(), np.sort(support)[-PEAK:].mean()
-        # How the arm came up says little of a gesture that must dwell, and may not have been seen.
-        presence = own[:, -2 if self.group.gestures[gesture].dwell else 0 :].max(axis=0).mean()
-        evidence = np.array([_logit(float(later)), _logit(float(peak)), presence, distance, 1.0])
+        later, presence = support[len(support) // 2 :], own.max(axis=0).mean()
+        if dwell := self.group.gestures[gesture].dwell:
+            # The way into its pose says little of such a gesture, and may not have been seen.
+            later, presence = support[-dwell:], own[-BRIEF_WAIT:, -1].max()
+        peak = np.sort(support)[-PEAK:].mean()
+        evidence = np.array([_logit(float(later.mean())), _logit(float(peak)), presence, distance, 1.0])
         confidence = 0.5 + 0.5 * math.tanh(float(evidence @ self.group.gestures[gesture].calibration) / 2)
         return Candidate(gesture, start, is_shown or bool(same), opened, self.now, evidence, confidence)
 

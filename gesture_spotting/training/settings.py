@@ -31,6 +31,7 @@ class AugmentationSettings:
     other_legs_share: float = 0.37
     moving_camera_share: float = 0.2
     low_rate_share: float = 0.0  # seen at 5 to 10 frames a second
+    lost_arm_share: float = 0.0  # for a few ticks
     no_legs_share: float = 0.2
     no_hands_share: float = 0.08
     one_hand_joint_share: float = 0.0  # as from a depth camera
@@ -42,6 +43,7 @@ class SampleMix:
     """How much of what a network learns from is no gesture."""
 
     background: float = 0.15  # share of the stream that is recorded motion to ignore
+    look_alike: float = 0.3  # how often one of `look_alikes` is drawn, beside a gesture
     hard: float = 0.0  # share of that which is drawn from where the network has been taking it for a gesture
     synthetic: float = 1.0  # from 0 to 1: how far made-up motion must stand in for what people really do
 
@@ -113,6 +115,8 @@ class TrainingSettings:
     paper: PaperSettings = PaperSettings()
     templates: bool = True  # compare each candidate with the examples, which must then come from a like sensor
     mix: SampleMix | None = None  # None suits it to the recordings
+    # Gestures that are learned and then passed over, which tells them apart better than ignoring their motion does.
+    look_alikes: tuple[str, ...] = ()
     dwells: dict[str, int] = field(default_factory=dict)  # for which these gestures must be held or repeated
 
 

@@ -11,14 +11,14 @@ from gesture_spotting.body import Recording, Track
 from gesture_spotting.errors import GestureSpottingError
 from gesture_spotting.features.resampling import track_of
 from gesture_spotting.io.labels import folded, gesture_name
-from gesture_spotting.model.model import DRAWN_SYNTHETIC, Group
+from gesture_spotting.model.model import DRAWN_SYNTHETIC
 from gesture_spotting.model.scorers import StateNetwork
 from gesture_spotting.spotting import Model, spot_tracks
 from gesture_spotting.training.calibration import with_calibration
 from gesture_spotting.training.examples.corpus import Example, PoseSequence, examples_by_name, locate
 from gesture_spotting.training.examples.findings import odd_examples
 from gesture_spotting.training.examples.posture import posture_distance
-from gesture_spotting.training.scorers.group import GroupTrainer
+from gesture_spotting.training.scorers.group import GroupTrainer, without
 from gesture_spotting.training.settings import DEFAULTS, SampleMix
 
 TAUGHT = "taught"  # the group of all taught gestures; the other groups are never touched
@@ -82,18 +82,6 @@ def forget(model: Model, name: str) -> Model:
     drawn = ", ".join(other for other in model.notes.get(DRAWN_SYNTHETIC, "").split(", ") if other != name)
     notes = {key: drawn if key == DRAWN_SYNTHETIC else note for key, note in model.notes.items()}
     return replace(model, groups=tuple(group for group in groups if group.gestures), notes=notes)
-
-
-def without(group: Group, names: set[str]) -> Group:
-    """The states of these gestures join the transition model, so that their motion is not taken for another's."""
-    dropped = [index for index, gesture in enumerate(group.gestures) if gesture.name in names]
-    passed_over = np.isin(group.owners, [-1, *dropped])
-    return replace(
-        group,
-        gestures=tuple(gesture for gesture in group.gestures if gesture.name not in names),
-        transition_stay=np.concatenate([group.transition_stay, *(g.stay for g in group.gestures)])[passed_over],
-        scorer=group.scorer.reordered(np.argsort(~passed_over, kind="stable")),
-    )
 
 
 def _sequences(name: str, tracks: Iterable[Track]) -> list[PoseSequence]:

@@ -5,15 +5,16 @@ from gesture_spotting.io.dataset import load_recordings
 from gesture_spotting.training.shipped import build as shipped
 
 
-def test_a_permissive_build_reads_only_permissive_sources_and_nobody_left_out(shared, monkeypatch):
-    monkeypatch.setattr(shipped, "_STEPS", {"commands": 20, "motions": 20})
+def test_a_permissive_build_reads_only_permissive_sources_and_nobody_left_out(shared):
     read = []
 
     def load(people):
         read.extend(f"{person.parent.name}/{person.name}" for person in people)
         return load_recordings(people)
 
-    model = shipped.build_shipped(shared / "data", load, left_out=["precog", "everyday/cmu03"], permissive=True)
+    model = shipped.build_shipped(
+        shared / "data", load, left_out=["precog", "everyday/cmu03"], permissive=True, effort=0.005
+    )
     assert read == ["accad/female1", "everyday/cmu01"]
     assert model.gestures == Model.default().gestures
     assert model.notes["left out"] == "precog, everyday/cmu03"

@@ -53,6 +53,9 @@ class Sampler:
         self._example_weights = {
             name: np.cumsum([example.sequence.weight for example in each]) for name, each in self._examples.items()
         }
+        self._gesture_weights = np.cumsum(
+            [mix.look_alike if n in vocabulary.look_alikes else 1 for n in self._examples]
+        )
         self._near_misses = near_misses(self._examples, vocabulary.commands, ticks // 400 + 100, rng)
         performer = Performer(int(rng.integers(2**31)), frame_rate=RATE)
         self._everyday = _ticks(performer.background(60 + ticks / 2000, random_share=0.6))
@@ -88,7 +91,8 @@ class Sampler:
         return np.concatenate(joints)[:ticks], np.concatenate(states)[:ticks]
 
     def _performance(self) -> Piece:
-        example, rng = self._some_example(list(self._examples)), self._rng
+        rng = self._rng
+        example = self._some_example([list(self._examples)[_draw(self._gesture_weights, rng)]])
         before, after = rng.integers(2, 14, 2)
         ticks: Ints = np.arange(max(example.start - before, 0), min(example.end + after, len(example.sequence.times)))
         if rng.random() < self._settings.prolonged_share:

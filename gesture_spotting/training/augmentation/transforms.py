@@ -4,7 +4,7 @@ import numpy as np
 
 from gesture_spotting.body import CORE_JOINTS, HIPS, INDEX, JOINTS, SHOULDERS, Floats, pair
 from gesture_spotting.features.resampling import blend
-from gesture_spotting.training.examples.limbs import FINGER_JOINTS, LIMB_JOINTS, PARENT, bones_of, shift_bones
+from gesture_spotting.training.examples.limbs import ARMS, FINGER_JOINTS, LIMB_JOINTS, PARENT, bones_of, shift_bones
 from gesture_spotting.training.settings import AugmentationSettings
 
 _HAND_JOINTS = slice(len(CORE_JOINTS), None)
@@ -68,6 +68,9 @@ def augment_occlusion(
     below, above = rng.random(2)
     if legs and below < settings.no_legs_share:
         joints[:, LIMB_JOINTS["legs"] + (HIPS if below < settings.no_legs_share / 4 else [])] = np.nan
+    if settings.lost_arm_share and rng.random() < settings.lost_arm_share:
+        first = rng.integers(len(joints))
+        joints[first : first + rng.integers(1, 6), LIMB_JOINTS[ARMS[rng.integers(2)]][rng.integers(2) :]] = np.nan
     if not hands:
         return
     no_hands, one_joint, no_fingers = np.cumsum(

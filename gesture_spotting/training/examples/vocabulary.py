@@ -16,6 +16,7 @@ from gesture_spotting.training.calibration import PRIOR
 from gesture_spotting.training.examples.corpus import Example, PoseSequence, examples_by_name
 from gesture_spotting.training.examples.limbs import ARMS, mirror
 from gesture_spotting.training.examples.posture import LIMBS
+from gesture_spotting.training.settings import DEFAULTS, TrainingSettings
 
 _COMPARED = 60  # examples of a gesture
 _KEPT = 8  # ... and those that the model keeps
@@ -29,15 +30,15 @@ class Vocabulary:
     gestures: tuple[GestureModel, ...]  # each has a state for each phase, and a last one that holds it
     mirrors: dict[str, str]
     one_or_both: set[str]  # commands that some make with one arm and some with both
+    look_alikes: set[str]  # gestures that are learned only to be passed over
 
     @classmethod
-    def of(cls, sequences: Sequence[PoseSequence], dwells: Mapping[str, int] | None = None) -> Vocabulary:
-        """`dwells` gives the ticks for which some gestures must be held or repeated."""
+    def of(cls, sequences: Sequence[PoseSequence], settings: TrainingSettings = DEFAULTS) -> Vocabulary:
         examples = examples_by_name(sequences)
-        gestures = tuple(initial_hmm(name, each, (dwells or {}).get(name, 0)) for name, each in examples.items())
+        gestures = tuple(initial_hmm(name, each, settings.dwells.get(name, 0)) for name, each in examples.items())
         two_armed = {name: np.mean([idle_arm(e) is None for e in subsample(each)]) for name, each in examples.items()}
         one_or_both = {g.name for g in gestures if g.is_command and 0.15 < two_armed[g.name] < 0.85}
-        return cls(gestures, mirror_names(examples), one_or_both)
+        return cls(gestures, mirror_names(examples), one_or_both, set(settings.look_alikes) & examples.keys())
 
     @property
     def commands(self) -> set[str]:
@@ -76,8 +77,8 @@ def initial_hmm(name: str, examples: Sequence[Example], dwell: int = 0) -> Gestu
     ticks = float(np.median([example.due - example.start for example in examples]))
     phases = int(np.clip(round(ticks / _TICKS_A_PHASE), 3, 6))
     stay = np.r_[np.full(phases, np.clip(1 - phases / ticks, 0.5, 0.9)), 0.9]
-    if dwell:  # the arm comes up in two phases, dwells, and is then held
-        stay = np.array([0.6, 0.6, 0.7, 0.9])
+    if dwell:  # it gets to its pose in two phases, dwells there, and is then held
+        stay = np.r_[np.full(2, np.clip(1 - 2 / ticks, 0.6, 0.9)), 0.7, 0.9]
     sample = subsample(examples)
     central = np.argsort(cdist(signatures(sample), signatures(sample)).sum(axis=1), kind="stable")
     kept = subsample([sample[index] for index in central], _KEPT)
@@ -86,7 +87,7 @@ def initial_hmm(name: str, examples: Sequence[Example], dwell: int = 0) -> Gestu
         stay,
         PRIOR,
         1 if dwell else 2,
-        bool(dwell) or is_command(examples),
+        is_command(examples),
         tuple(map(_excerpt, kept)),
         dwell=dwell,
     )

@@ -63,7 +63,7 @@ class GroupTrainer:
         """`start` is a network for the same codebook, whose hidden layers are the starting point."""
         self._name, self._codebook, self._rng = name, codebook, np.random.default_rng(seed)
         self._settings, self._has_learned = settings, False
-        self._vocabulary = vocabulary = Vocabulary.of(sequences, settings.dwells)
+        self._vocabulary = vocabulary = Vocabulary.of(sequences, settings)
         if start:
             self._inputs = start.inputs
         else:
@@ -101,7 +101,8 @@ class GroupTrainer:
         if self._settings.templates and set(WHOLE_BODY) <= set(layout.features):
             examples = examples_by_name(self._vocabulary.with_mirror_images(sequences))
             gestures = tuple(replace(g, templates=_templates(g, examples[g.name], layout)) for g in gestures)
-        return Group(self._name, gestures, np.array([0.9]), ensemble(self._members, self._inputs))
+        group = Group(self._name, gestures, np.array([0.9]), ensemble(self._members, self._inputs))
+        return without(group, self._vocabulary.look_alikes)
 
     def _views(self) -> list[Bools]:
         layout, size = self._codebook.layout, len(self._codebook)
@@ -115,11 +116,26 @@ class GroupTrainer:
         """For motion (T, J, 3), the probability (T,) of the last two states of any gesture."""
         angles = self._codebook.describe(joints)
         posteriors = softmax(network.start()(angles, self._codebook.encode(angles)), axis=1)
-        return np.asarray(posteriors[:, [s for own in self._vocabulary.states.values() for s in own[-2:]]].sum(axis=1))
+        wanted = (
+            states for name, states in self._vocabulary.states.items() if name not in self._vocabulary.look_alikes
+        )
+        return np.asarray(posteriors[:, [state for states in wanted for state in states[-2:]]].sum(axis=1))
 
     def _read(self, joints: Floats) -> Floats:
         angles = self._codebook.describe(joints)
         return self._inputs(angles, self._codebook.encode(angles))
+
+
+def without(group: Group, names: set[str]) -> Group:
+    """The states of these gestures join the transition model, so that their motion is not taken for another's."""
+    dropped = [index for index, gesture in enumerate(group.gestures) if gesture.name in names]
+    passed_over = np.isin(group.owners, [-1, *dropped])
+    return replace(
+        group,
+        gestures=tuple(gesture for gesture in group.gestures if gesture.name not in names),
+        transition_stay=np.concatenate([group.transition_stay, *(g.stay for g in group.gestures)])[passed_over],
+        scorer=group.scorer.reordered(np.argsort(~passed_over, kind="stable")),
+    )
 
 
 def _usual_inputs(angles: Floats) -> Inputs:

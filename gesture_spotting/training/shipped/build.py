@@ -64,13 +64,13 @@ def training_sequences(sets: Iterable[tuple[Source, Sequence[Recording]]], seed:
             sequence.weight = source.weight
             commands.append(sequence)
         motions += _relabelled(recordings, source.motions)
-    makers = (variants.pointing_variants, variants.single_strokes, variants.unsteady_arms)
-    commands += [sequence for make in makers for sequence in make(commands, seed)]
     located = located_motions(motions)
-    return {
-        "commands": commands,
-        "motions": [*located, *variants.slow_walks(located, seed), *variants.grounded_jumps(located)],
-    }
+    makers = (variants.pointing_variants, variants.single_strokes, variants.unsteady_arms)
+    more_commands = [*(s for make in makers for s in make(commands, seed)), *variants.hand_only_signals(commands)]
+    more_motions = [*variants.slow_walks(located, seed), *variants.grounded_jumps(located)]
+    for sequence in (*more_commands, *more_motions, *(s for s in commands + located if synthetic.is_performed(s))):
+        sequence.is_recorded = False
+    return {"commands": commands + more_commands, "motions": located + more_motions}
 
 
 def _people(data: Path, left_out: Collection[str], *, permissive: bool) -> Iterator[tuple[int, list[Path]]]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.signal import find_peaks
 
-from gesture_spotting.body import ANKLES, SHOULDERS, WRISTS, Floats, Label, Recording, pair
+from gesture_spotting.body import ANKLES, SHOULDERS, WRISTS, Floats, Ints, Label, Recording, pair
 from gesture_spotting.features import RATE
 from gesture_spotting.training.examples.corpus import Example, PoseSequence, locate, sequences_of
 from gesture_spotting.training.examples.limbs import ARMS
@@ -21,7 +21,7 @@ _LONGEST_LIFT = 10  # ticks
 _LEAST_SWING = 0.025  # metres
 _LONGEST_CYCLE = 12  # ticks
 STEPS = 16  # ticks of walking or running after which it is due
-_ON_THE_FLOOR = 12  # ticks
+_ON_THE_FLOOR = 20  # ticks
 _LEAST_JUMP = 0.07  # metres
 
 
@@ -126,9 +126,8 @@ def _jump(example: Example) -> Example | None:
 
 def _bend(example: Example) -> Example | None:
     """Due when the shoulders have been at their lowest for a moment."""
-    heights = np.nan_to_num(example.sequence.joints[example.start : example.end, SHOULDERS, 2].mean(axis=1))
-    low = example.start + np.flatnonzero(heights <= heights.min() + 0.15 * np.ptp(heights))
-    if np.ptp(heights) < 2 * _LEAST_JUMP or low[0] < example.start + 3:
+    low, depth = _lowest(example)
+    if depth < 2 * _LEAST_JUMP or low[0] < example.start + 3:
         return None
     return replace(example, due=min(int(low[0]) + 3, example.end), release=int(low[-1]))
 
@@ -147,8 +146,14 @@ def _gait(example: Example) -> Example | None:
 
 def _reaching_the_floor(example: Example) -> Example:
     """Over while the way down is still within the networks' memory, since one lying body looks like another."""
-    end = min(example.end, example.due + _ON_THE_FLOOR)
-    return replace(example, end=end, release=example.due)
+    due = max(int(_lowest(example)[0][0]), example.start + 3)
+    return replace(example, due=due, end=min(example.end, due + _ON_THE_FLOOR), release=due)
+
+
+def _lowest(example: Example) -> tuple[Ints, float]:
+    """The ticks at which the shoulders are about their lowest, and the metres by which they sink."""
+    heights = np.nan_to_num(example.sequence.joints[example.start : example.end, SHOULDERS, 2].mean(axis=1))
+    return example.start + np.flatnonzero(heights <= heights.min() + 0.15 * np.ptp(heights)), float(np.ptp(heights))
 
 
 _REFINEMENTS = {"jump": _jump, "bend": _bend, "walk": _gait, "run": _gait} | dict.fromkeys(

@@ -30,6 +30,8 @@ def _files(name: str, prefixes: str) -> Uses:
     return {f"*/{prefix}*": name for prefix in prefixes.split()}
 
 
+# Other signals to a robot, which differ from the commands in little but the hand.
+LOOK_ALIKES = ("back", "continue", "no", "shrug", "slowdown", "turnback", "yes")
 _REST = {"*": IGNORE}
 
 # A motion that could fairly be called one of our gestures, but is no clear example of it, is left unused.
@@ -40,6 +42,7 @@ SOURCES = (
         is_permissive=False,
         motions=_REST,
         commands=_named("stop come", attention="raise_hand", greeting="wave", left="point_left", right="point_right")
+        | _named(" ".join(LOOK_ALIKES))
         | _REST,
         weight=3,
     ),

@@ -9,6 +9,7 @@ from scipy.ndimage import gaussian_filter1d
 from gesture_spotting.body import ANKLES, CORE_JOINTS, HIPS, KNEES, OPPOSITE, SHOULDERS, Recording
 from gesture_spotting.features import RATE
 from gesture_spotting.synthesis import COMMANDS, EVERYDAY, MOTIONS, Performer
+from gesture_spotting.training.examples.corpus import PoseSequence
 
 PERFORMERS = 12
 
@@ -18,6 +19,10 @@ def performers(seed: int, salt: int, count: int = PERFORMERS, slowest: float = 0
     for number in range(count):
         tempo = np.interp(number * 7 % PERFORMERS, [0, PERFORMERS - 1], [slowest, 1.2])
         yield f"performer/{number % PERFORMERS}", Performer(salt * (seed + 1) + number, tempo=tempo, frame_rate=RATE)
+
+
+def is_performed(sequence: PoseSequence) -> bool:
+    return sequence.source.startswith("performer/")
 
 
 def _by(person: str, recording: Recording) -> Recording:

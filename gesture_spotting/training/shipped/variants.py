@@ -6,17 +6,26 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from gesture_spotting.body import ANKLES, SHOULDERS, SIDES, Floats, Label
+from gesture_spotting.body import ANKLES, ELBOWS, SHOULDERS, SIDES, WRISTS, Floats, Label
 from gesture_spotting.features import RATE
 from gesture_spotting.features.kinematics import body_axes
 from gesture_spotting.features.resampling import blend
+from gesture_spotting.synthesis import COMMANDS
 from gesture_spotting.training.examples.corpus import Example, PoseSequence
-from gesture_spotting.training.examples.limbs import ARMS, LIMB_JOINTS, bones_of, mirror, replace_limb, shift_bones
+from gesture_spotting.training.examples.limbs import (
+    ARMS,
+    FINGER_JOINTS,
+    LIMB_JOINTS,
+    bones_of,
+    mirror,
+    replace_limb,
+    shift_bones,
+)
 from gesture_spotting.training.shipped.extents import STEPS, arm_lifts
 from gesture_spotting.training.shipped.synthetic import performers
 
-_FLOOR_ANGLES = (22, 55)  # degrees below the horizontal: from about 3.5 m to 1 m away
 _FLOOR_POINTS = 4  # made from each real point to the side
+_BOTH_ARMS = "both arms"  # which points nowhere
 _BUSY = ("carry", "phone", "text", "pocket", "hands_on_hips")  # what the other arm may be doing
 
 
@@ -44,12 +53,13 @@ def slow_walks(sequences: Sequence[PoseSequence], seed: int) -> Iterator[PoseSeq
 
 def grounded_jumps(sequences: Sequence[PoseSequence]) -> Iterator[PoseSequence]:
     """Each jump with the feet kept on the floor, which makes it a quick dip and rise, and no jump."""
-    for example in (e for sequence in sequences for e in sequence.examples if e.name == "jump"):
+    for example in (e for sequence in sequences for e in sequence.examples if e.name == "jump" and e.start > 2):
         ticks = slice(max(example.start - 10, 0), example.end + 10)
         joints = example.sequence.joints[ticks]
-        heights = np.nan_to_num(joints[:, ANKLES, 2].min(axis=1) - joints[0, ANKLES, 2].min())
-        grounded = joints - np.float32(0.95) * heights[:, None, None] * np.array([0, 0, 1], np.float32)
-        yield replace(example.sequence, times=example.sequence.times[ticks], joints=grounded, examples=[], weight=3)
+        rises = (joints[:, pair, 2].min(axis=1) - joints[0, pair, 2].min() for pair in (ANKLES, SHOULDERS))
+        heights = np.nan_to_num(np.fmax(*rises))  # a depth camera's ankles hardly leave the floor
+        grounded = joints - heights[:, None, None] * np.array([0, 0, 1], np.float32)
+        yield replace(example.sequence, times=example.sequence.times[ticks], joints=grounded, examples=[], weight=2)
 
 
 def pointing_variants(sequences: Sequence[PoseSequence], seed: int) -> Iterator[PoseSequence]:
@@ -67,74 +77,88 @@ def pointing_variants(sequences: Sequence[PoseSequence], seed: int) -> Iterator[
     for example in (e for s in sequences for e in s.examples if e.name in ("point_left", "point_right") and s.is_clip):
         lifts = arm_lifts(example.sequence.posture)
         side = int(lifts[example.due : example.end].mean(axis=0).argmax())
-        for name in [example.name, *["point_down"] * _FLOOR_POINTS]:
-            joints = example.sequence.joints
-            if name == "point_down":
-                joints = _toward_floor(example, side, lifts[:, side], rng)
-            if name == example.name or rng.random() < 0.3:
+        for name, aim in _aims(example.name, rng):
+            joints = _aimed(example, side, lifts[:, side], *aim) if aim else example.sequence.joints
+            if name == _BOTH_ARMS:
+                joints = replace_limb(joints, mirror(joints), ARMS[1 - side])
+            elif name and (not aim or rng.random() < 0.25):
                 donor = busy[rng.integers(len(busy))].astype(np.float32)
                 joints = replace_limb(joints, donor[[len(donor) // 2] * len(joints)], ARMS[1 - side])
-            variant = replace(example.sequence, joints=joints, examples=[])
-            variant.examples.append(
-                replace(example, name=name, sequence=variant, label=replace(example.label, name=name))
-            )
+            variant = replace(example.sequence, joints=joints, examples=[], weight=2)
+            if name and name != _BOTH_ARMS:
+                label = replace(example.label, name=name)
+                variant.examples.append(replace(example, name=name, sequence=variant, label=label))
             yield variant
-        joints = _toward_floor(example, side, lifts[:, side], rng)  # with both arms, it points nowhere
-        yield replace(
-            example.sequence, joints=replace_limb(joints, mirror(joints), ARMS[1 - side]), examples=[], weight=2
-        )
-        for _ in range(2):  # an arm that offers or takes something is bent, and is no signal
-            joints = _toward_floor(example, side, lifts[:, side], rng, bend=rng.uniform(35, 80))
-            yield replace(example.sequence, joints=joints, examples=[], weight=2)
+
+
+def _aims(name: str, rng: np.random.Generator) -> Iterator[tuple[str, tuple[float, ...]]]:
+    """What each variant is, or "" for no signal, and its degrees below the horizontal, outward and at the elbow."""
+    yield name, ()
+    yield name, tuple(rng.uniform((-10, 50, 10), (24, 105, 55)))  # a lax point to the side
+    for variant in [*["point_down"] * _FLOOR_POINTS, _BOTH_ARMS]:
+        outward = rng.uniform(-35, 140)
+        yield variant, (rng.uniform(30 if 45 < outward < 115 else 20, 55), outward, 0)  # from 1 m to 3.8 m away
+    for _ in range(2):
+        yield "", tuple(rng.uniform((25, -35, 35), (55, 35, 80)))  # an arm that offers or takes something is bent
+
+
+def hand_only_signals(sequences: Sequence[PoseSequence]) -> Iterator[PoseSequence]:
+    """Waves and beckons with the arm kept still, as people make them with the hand alone."""
+    for example in (e for s in sequences for e in s.examples if e.repeated and s.is_clip):
+        joints, hold = example.sequence.joints, slice(example.due, example.release + 1)
+        if np.isnan(joints[hold, FINGER_JOINTS, 0]).mean() < 0.7:
+            bones, change = bones_of(joints[hold])[:, ELBOWS + WRISTS], np.zeros_like(joints)
+            change[hold, ELBOWS + WRISTS] = 0.85 * (np.ma.masked_invalid(bones).mean(axis=0).filled(np.nan) - bones)
+            variant = replace(example.sequence, joints=shift_bones(joints, change), examples=[], weight=2)
+            variant.examples.append(replace(example, sequence=variant, needs_hands=True))
+            yield variant
 
 
 def single_strokes(sequences: Sequence[PoseSequence], seed: int) -> Iterator[PoseSequence]:
-    """Waves and beckons that are no signal: one slow stroke, after which the arm goes down the way that it came."""
+    """Commands that are no signal: the arm comes up slowly, makes at most one stroke, and goes straight down again."""
     rng = np.random.default_rng(seed)
-    for example in (e for sequence in sequences for e in sequence.examples if e.repeated > 3):
-        for _ in range(2):
-            first, stroke_end = max(example.start - 6, 0), example.due + example.repeated * rng.uniform(0.3, 0.6)
-            stroke = np.linspace(example.due, stroke_end, int(rng.integers(6, 20)))
-            ticks = np.r_[first : example.due, stroke]
-            ticks = np.r_[ticks, [ticks[-1]] * int(rng.integers(1, 5)), example.due : first : -1]
+    for example in _commands(sequences):
+        for strokes in (0, 0.3, 0.6) if example.repeated > 3 else (0,):
+            first, top = max(example.start - 6, 0), example.due + example.repeated * strokes * rng.uniform(0.7, 1)
+            lift = np.linspace(example.start, example.due, int(rng.integers(5, 16)))
+            stroke = np.linspace(example.due, top, int(rng.integers(6, 16) if strokes else rng.integers(1, 3)))
+            ticks = np.r_[first : example.start, lift, stroke, example.due : first : -rng.uniform(0.5, 1.2)]
             before, joints = ticks.astype(int), example.sequence.joints
             joints = blend(joints[before], joints[before + 1], ticks - before)
-            yield replace(example.sequence, times=np.arange(len(ticks)) / RATE, joints=joints, examples=[], weight=2)
+            yield replace(example.sequence, times=np.arange(len(ticks)) / RATE, joints=joints, examples=[], weight=1.5)
 
 
 def unsteady_arms(sequences: Sequence[PoseSequence], seed: int) -> Iterator[PoseSequence]:
-    """Commands that are no signal, because the lifted arm wanders or circles widely and never settles."""
+    """Commands that are no signal, because the lifted arm circles widely and never settles."""
     rng = np.random.default_rng(seed)
-    for example in (e for sequence in sequences for e in sequence.examples if e.end - e.due > 10):
-        first, last = max(example.start - 6, 0), min(example.end + 6, example.due + 40)
-        joints = example.sequence.joints[first:last]
-        lifts = arm_lifts(example.sequence.posture[first:last])
+    for example in _commands(sequences) * 2:
+        ticks = slice(max(example.start - 6, 0), min(example.end + 6, example.due + 30))
+        joints, lifts = example.sequence.joints[ticks], arm_lifts(example.sequence.posture[ticks])
         # A turn about the vertical and one about the sideways axis, a quarter of a cycle apart.
         phases = 2 * np.pi * (np.arange(len(joints))[:, None] / rng.uniform(9, 28) + rng.random() + [0, 0.25])
         swing = np.sin(phases) * rng.uniform(0.45, 0.85, 2) * rng.choice([-1, 1], 2)
         bones, change = bones_of(joints), np.zeros_like(joints)
-        for side, arm in enumerate(ARMS):
+        for side, moved in enumerate(LIMB_JOINTS[arm] for arm in ARMS):
             share = np.clip((lifts[:, side] - 0.35) / 0.4, 0, 1)[:, None]
-            turns = (body_axes(joints)[:, :, [2, 1]] @ (share * swing * [1 - 2 * side, 1])[..., None])[..., 0]
-            change[:, LIMB_JOINTS[arm]] = _turned(bones[:, LIMB_JOINTS[arm]], turns) - bones[:, LIMB_JOINTS[arm]]
-        yield replace(
-            example.sequence,
-            times=example.sequence.times[first:last],
-            joints=shift_bones(joints, change),
-            examples=[],
-            weight=2,
-        )
+            turns = body_axes(joints)[:, :, [2, 1]] @ (share * swing * [1 - 2 * side, 1])[..., None]
+            change[:, moved] = _turned(bones[:, moved], turns[..., 0]) - bones[:, moved]
+        times = example.sequence.times[ticks]
+        yield replace(example.sequence, times=times, joints=shift_bones(joints, change), examples=[], weight=1.5)
+
+
+def _commands(sequences: Sequence[PoseSequence]) -> list[Example]:
+    return [e for sequence in sequences for e in sequence.examples if e.name in COMMANDS and e.end - e.due > 10]
 
 
 def _turned(bones: Floats, rotation_vectors: Floats) -> Floats:
     return np.asarray(bones @ Rotation.from_rotvec(rotation_vectors).as_matrix().transpose(0, 2, 1))
 
 
-def _toward_floor(example: Example, side: int, lift: Floats, rng: np.random.Generator, bend: float = 0) -> Floats:
-    """The example's motion with that arm aimed at the floor, and its elbow bent by so many degrees."""
+def _aimed(example: Example, side: int, lift: Floats, below: float, outward: float, bend: float) -> Floats:
+    """The example's motion with that arm aimed elsewhere, and its elbow bent. All angles are degrees."""
     joints, moved, hold = example.sequence.joints, LIMB_JOINTS[ARMS[side]], slice(example.due, example.end)
     bones = bones_of(joints)[:, moved]
-    below, outward = rng.uniform(*_FLOOR_ANGLES), np.radians(rng.uniform(-35, 140)) * (1 - 2 * side)
+    outward = np.radians(outward) * (1 - 2 * side)
     # The arm still hangs as it did while at rest, and is turned more the higher it comes.
     share = np.clip((lift - lift.min()) / (0.85 * (np.median(lift[hold]) - lift.min()) + 1e-6), 0, 1)
     share[: max(example.start - 2, 0)] = 0
