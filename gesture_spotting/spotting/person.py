@@ -18,6 +18,7 @@ from gesture_spotting.spotting.pointing import Observation, is_pointing, pointin
 from gesture_spotting.spotting.settings import SpotterSettings
 
 LONGEST_LOSS = 3.0  # seconds for which a gesture stays held while the person, or their arm, is hidden
+_RECOVERY = 10  # ticks that the networks need to recognise an arm again
 _OBSERVED = 15  # ticks whose bearings are kept
 
 
@@ -28,7 +29,7 @@ class _GroupDecoder:
         self.score, self.endpointer = group.scorer.start(), Endpointer(group)
         self.recognised: Gesture | None = None  # with a reason in `rejected` for as long as it is withheld
         self.arm = 0  # that made it
-        self.hidden = 0  # ticks for which that arm has been out of view
+        self.counts_from = self.counted = 0  # the tick from which that arm counts again, and the last at which it did
 
     def gesture(self, candidate: Candidate) -> GestureModel:
         return self.endpointer.group.gestures[candidate.gesture]
@@ -89,15 +90,17 @@ class PersonDecoder:
     def _step(self, group: _GroupDecoder, settings: SpotterSettings, *, is_known: bool) -> Gesture | None:
         endpointer = group.endpointer
         if (held := endpointer.held) and group.gesture(held).is_command:
-            is_hidden = math.isnan(self._observations[-1]().bearing.wrists[group.arm, 0])
-            group.hidden = group.hidden + 1 if is_hidden else 0
-            is_known = is_known and not 0 < group.hidden <= LONGEST_LOSS * RATE
+            tick = endpointer.now + 1
+            if math.isnan(self._observations[-1]().bearing.wrists[group.arm, 0]):
+                group.counts_from = tick + _RECOVERY
+            group.counted = tick if tick >= group.counts_from else group.counted
+            is_known = is_known and not 0 < tick - group.counted <= LONGEST_LOSS * RATE + _RECOVERY
         candidate = endpointer.step(settings.min_confidence, is_known=is_known)
         if candidate and candidate.rejected:
             return self._event(group, candidate, self._reason_in_view(group, candidate))
         if candidate:
             group.recognised = self._event(group, candidate, self._reason_against(group, candidate, settings))
-            group.arm, group.hidden = _higher_arm(self._observations[-1]().bearing.arms), 0
+            group.arm, group.counted = _higher_arm(self._observations[-1]().bearing.arms), endpointer.now
             return group.recognised
         # What was withheld is reported once nothing speaks against it, if the person is still making it.
         held = endpointer.held

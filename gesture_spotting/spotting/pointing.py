@@ -12,7 +12,7 @@ from gesture_spotting.features.bearing import Bearing
 
 MAX_DISTANCE = 10.0  # metres along the ray; further out, one degree moves the target by more than a metre
 _STEADY = math.cos(math.radians(8))  # an arm within this of where it has been pointing lately is part of the hold
-_LATELY = 5  # ticks
+_LATELY = 4  # ticks
 
 
 class Observation(NamedTuple):
@@ -50,7 +50,7 @@ def pointing_ray(observations: Sequence[Observation]) -> Ray | None:
     if not seen.any():
         return None
     directions = arms[seen, side] / lengths[seen, side, None]
-    closeness = directions @ _unit(np.median(directions[-_LATELY:], axis=0))
+    closeness = directions @ _unit(directions[-_LATELY:].mean(axis=0))
     held = closeness >= min(_STEADY, closeness.max())
     origin, direction = shoulders[seen, side][held].mean(axis=0), _unit(directions[held].mean(axis=0))
 

@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 from gesture_spotting import Model
-from gesture_spotting.body import ANKLES, HIPS, INDEX, KNEES, SHOULDERS
+from gesture_spotting.body import ANKLES, CORE_JOINTS, HIPS, INDEX, KNEES, SHOULDERS
 from gesture_spotting.features.layout import DEFAULT_LAYOUT, PAPER_LAYOUT, FeatureLayout
 from gesture_spotting.synthesis import Performer
 
 JOINTS = Performer(0, frame_rate=15).perform(["wave"]).track.joints
-TRAVEL = DEFAULT_LAYOUT.columns(["travel:body"])
+TRAVEL = DEFAULT_LAYOUT.columns(["travel:body", "step:left", "step:right"])
 
 
 @given(st.floats(-180, 180), st.floats(0.6, 1.5), st.tuples(*[st.floats(-5, 5)] * 3))
@@ -29,7 +29,7 @@ def test_an_arm_held_out_to_the_side_points_along_the_bodys_left():
 def test_places_change_little_when_the_legs_go_out_of_view():
     upper = JOINTS.copy()
     upper[:, HIPS + KNEES + ANKLES] = np.nan
-    above_hips = slice(-39, -18)
+    above_hips = DEFAULT_LAYOUT.columns(f"place:{joint}" for joint in CORE_JOINTS[:7])
     assert DEFAULT_LAYOUT.compute(upper)[:, above_hips] == pytest.approx(
         DEFAULT_LAYOUT.compute(JOINTS)[:, above_hips], abs=0.15
     )

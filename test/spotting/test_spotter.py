@@ -39,7 +39,7 @@ def assert_same(first, second):
         )
 
 
-def test_it_finds_all_fourteen_gestures():
+def test_it_finds_all_its_gestures():
     assert set(MODEL.gestures) == {*COMMANDS, *MOTIONS}
     result = evaluate(MODEL, [Performer(seed).perform(MODEL.gestures) for seed in range(4)])
     assert result.score().f1 > 0.9
