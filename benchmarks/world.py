@@ -124,12 +124,12 @@ def first_head(frames: list[Frame]) -> float:
 def returns(case: Case, person: str) -> list[int]:
     """The ids at the end, after the operator has been away for ten seconds and this person comes."""
     later = video(person, "no", case.choose(*DISTANCES[::-1]))[:20]
-    frames = track(case.lifting + case.hold[:10] + [np.full_like(later[0], 128)] * round(10 * RATE) + later)
+    frames = track(case.images[:30] + [np.full_like(later[0], 128)] * round(10 * RATE) + later)
     return [body.person for body in frames[-1].bodies]
 
 
 def strangers(case: Case) -> object:
-    gap, operator = [np.full_like(case.images[0], 128)] * round(3.5 * RATE), case.lifting + case.hold[:10]
+    gap, operator = [np.full_like(case.images[0], 128)] * round(3.5 * RATE), case.images[:30]
     visits = [image for person in case.others() for image in gap + video(person, "no", case.choose(*DISTANCES))[:9]]
     return [
         frame.time for frame in track(operator + visits) if frame.time > len(operator) / RATE and 0 in ids_in([frame])

@@ -1,4 +1,4 @@
-"""Making dark, backlit, grey and infrared images look like the photographs that the networks learned from."""
+"""Making dark, backlit and infrared images look like the photographs that the networks learned from."""
 
 import math
 from functools import lru_cache
@@ -7,12 +7,11 @@ import cv2
 import numpy as np
 
 from gesture_spotting.geometry.camera import Image
-from gesture_spotting.pose.view import NOISE
+from gesture_spotting.pose.view import NOISE, is_grey
 
 DARK = 48  # grey level of the midtones, below which they are lifted
 MIDTONE = 110  # the level that they are lifted to
 MAX_GAIN = 12.0
-SKIN_TINT = (0.8, 0.9, 1.1)  # blue, green, red: the detector relies on the colour of a face
 DOT_SIZE = 1 / 128  # of the image's longer side, which a depth camera's projected dots are smaller than
 
 
@@ -26,9 +25,9 @@ class Enhancer:
         """A uint8 BGR image of the same size."""
         samples = cv2.resize(image, (32, 24), interpolation=cv2.INTER_NEAREST)
         self._meter(np.asarray(cv2.cvtColor(samples, cv2.COLOR_BGR2GRAY), np.uint8))
-        if is_grey := bool(cv2.absdiff(samples[..., 0], samples[..., 2]).max() <= 2):
+        if is_grey(image):
             image = np.asarray(cv2.cvtColor(_without_dots(np.ascontiguousarray(image[..., 1])), cv2.COLOR_GRAY2BGR))
-        return np.asarray(cv2.LUT(image, _tone_curve(self._gain, is_grey))) if is_grey or self._gain > 1 else image
+        return np.asarray(cv2.LUT(image, _tone_curve(self._gain))) if self._gain > 1 else image
 
     def _meter(self, levels: Image) -> None:
         # Windows and black borders say nothing of the light on a person.
@@ -42,11 +41,10 @@ class Enhancer:
 
 
 @lru_cache(maxsize=4)
-def _tone_curve(gain: float, is_grey: bool) -> Image:
-    """A (256, 1, 3) table that multiplies the shadows by `gain`, and flattens toward white without clipping."""
-    levels = np.arange(256.0)[:, None, None]
-    lifted = gain * levels / (1 + (gain - 1) * levels / 255)
-    return np.asarray(np.clip(lifted * (SKIN_TINT if is_grey else np.ones(3)), 0, 255).round(), np.uint8)
+def _tone_curve(gain: float) -> Image:
+    """A table that multiplies the shadows by `gain`, and flattens toward white without clipping."""
+    levels = np.arange(256.0)
+    return np.asarray((gain * levels / (1 + (gain - 1) * levels / 255)).round(), np.uint8)
 
 
 def _without_dots(grey: Image) -> Image:

@@ -48,6 +48,11 @@ def thumbnail(image: Image, width: int, height: int) -> Image:
     return np.asarray(cv2.cvtColor(cv2.resize(sampled, (width, height)), cv2.COLOR_BGR2GRAY))
 
 
+def is_grey(image: Image) -> bool:
+    samples = cv2.resize(image, (32, 24), interpolation=cv2.INTER_NEAREST)
+    return bool(cv2.absdiff(samples[..., 0], samples[..., 2]).max() <= 2)
+
+
 def changes(before: Image, after: Image) -> Bools:
     return np.asarray(cv2.absdiff(before, after) > NOISE)
 

@@ -11,9 +11,11 @@ from gesture_spotting.pose.networks import weights
 from gesture_spotting.pose.networks.crops import Crop
 from gesture_spotting.pose.networks.runtime import InferenceSession
 from gesture_spotting.pose.settings import PoseSettings
+from gesture_spotting.pose.view import is_grey
 
 GRIDS = ((28, 2), (14, 2), (7, 6))  # cells a side, anchors a cell
 MIN_LOGIT = -1.5  # people seen from the side or from behind score this low
+GREY_HANDICAP = 0.9  # by which a person scores lower without colour
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,7 @@ class Detector:
         """The people in one square of the image, surest first."""
         size = self._session.size
         boxes, logits = self._session(tile.cut(image, size, border=cv2.BORDER_CONSTANT))
+        logits = logits + GREY_HANDICAP * is_grey(image)
         likely = np.flatnonzero(logits > MIN_LOGIT)
         likely = likely[np.argsort(-logits[likely])]
         boxes, logits = boxes.reshape(-1, 6, 2)[likely], logits[likely]

@@ -22,6 +22,7 @@ REGIONS = (
 SAMPLES = 30
 BLACK_LEVEL = 25.0  # added before taking logarithms, so that noise in black cloth stays small
 HUE_WEIGHT = 4.0  # against brightness, which changes from place to place in a room
+EXPOSURE = 0.3  # the most that a camera's exposure may add to all of a person's colours at once
 SAME_CLOTHES = 0.55
 UNKNOWN = 1.0  # the distance when too little is in view to tell
 
@@ -58,6 +59,7 @@ class Appearance(NamedTuple):
             return UNKNOWN
         brightness = difference.sum(axis=1, keepdims=True) / 3
         hue = difference - brightness
+        brightness -= min(max(np.sort(brightness, axis=0)[len(brightness) // 2, 0], -EXPOSURE), EXPOSURE)
         total = np.sqrt(brightness[:, 0] ** 2 + HUE_WEIGHT**2 * (hue * hue).sum(axis=1)).sum()
         return float(total / (len(difference) - 2 * strict) / SAME_CLOTHES)
 

@@ -44,6 +44,7 @@ class Liveness:
                 return
         self._patch, self._warp = Patch(view, pose, min(pose.scale, RESOLUTION)), view.warp
         self._points = corners(self._patch.grey, _silhouette(self._patch, pose), 80, 4)
+        self._strays = np.zeros_like(self._points)
 
     def _deformation(self, patch: Patch, view: View, others: Sequence[Landmarks]) -> float | None:
         """Pixels by which a few points have strayed since the patch was cut, or None if too few can be followed."""
@@ -63,7 +64,9 @@ class Liveness:
             return None
         # Flow can jump to a look-alike nearby. With the rigid motion undone, it has no need to look far.
         aligned = cv2.warpPerspective(grey, homography, grey.shape[::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-        strays = np.hypot(*(flow(_detail(patch.grey), _detail(np.asarray(aligned)), before, levels=0)[0] - before).T)
+        steps = flow(_detail(patch.grey), _detail(np.asarray(aligned)), before, levels=0)[0] - before
+        self._strays[followed] += (steps - self._strays[followed]) / 2  # noise changes direction, a limb does not
+        strays = np.hypot(*self._strays[followed].T)
         background = patch.from_image(_warped(patch.to_image(before), view.warp @ np.linalg.inv(self._warp)))
         parallax = 0.0 if view.warp is self._warp else np.median(np.hypot(*(background - after).T))
         return float(np.sort(strays)[-MIN_POINTS] - PARALLAX * parallax)
@@ -71,7 +74,7 @@ class Liveness:
 
 def _detail(grey: Image) -> Image:
     """Each pixel against its surroundings, which a change of light leaves alone."""
-    return np.asarray(cv2.divide(cv2.add(grey, 8), cv2.add(cv2.blur(grey, (9, 9)), 8), scale=100))
+    return np.asarray(cv2.divide(cv2.add(grey, 24), cv2.add(cv2.blur(grey, (9, 9)), 24), scale=100))
 
 
 def _warped(points: Floats, homography: Floats) -> Floats:
