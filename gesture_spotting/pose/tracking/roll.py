@@ -13,6 +13,7 @@ from gesture_spotting.pose.view import View, changes
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 60.0  # seconds between sweeps, which grow rarer
 TILES_A_SECOND = 30
+MIN_LOGIT = 1.8  # of the detector, once the person is framed well
 PROOF = 0.3  # seconds for which somebody must be followed upright, to end the check
 
 
@@ -53,7 +54,9 @@ class RollCheck:
         for detection in self._detector.detect(image, tile)[:1]:
             if detection.logit > 0 and (fit := self._landmarker.fit(image, detection.body)).presence > 0.9:
                 fit = self._landmarker.fit(image, fit.crop)
-                if fit.presence > 0.9 and any(each.logit > 1 for each in self._detector.detect(image, fit.crop)):
+                if fit.presence > 0.9 and any(
+                    each.logit > MIN_LOGIT for each in self._detector.detect(image, fit.crop)
+                ):
                     return _quarters(fit) or None
         return None
 

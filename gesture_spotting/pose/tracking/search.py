@@ -73,9 +73,8 @@ class TileSearch:
         self._credit = 0.0
 
     def is_moving(self, rows: slice, columns: slice) -> bool:
-        """Whether something moves there, while the camera does not, in the image last given to `due`."""
-        is_steady = self._recent[0].warp is self._recent[-1].warp and self._motion.mean() < 0.1
-        return bool(is_steady and self._motion[self._shrunk(rows, columns)].any())
+        """Whether something moves there, while the rest of the scene does not, in the image last given to `due`."""
+        return bool(self._motion.mean() < 0.1 and self._motion[self._shrunk(rows, columns)].any())
 
     def due(self, view: View, known: Sequence[Landmarks]) -> list[Crop]:
         """The tiles to search in this image. Change inside the `known` people does not count."""
