@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gesture_spotting.body import Floats
+from gesture_spotting.pose.depth import DepthCorrection
 from gesture_spotting.pose.landmarks import PARTS, Landmarks
 from gesture_spotting.pose.networks.hands import Hands
 from gesture_spotting.pose.tracking.appearance import Appearance
@@ -32,6 +33,7 @@ class Person:
         self.hands: Hands = [None, None]
         self.liveness = Liveness()
         self.size: float | None = None  # over that of the average adult whom the network assumes, if depth has told
+        self.correction = DepthCorrection()
         self.change = 0.0  # the distance of their latest appearance from their usual one
         self._unobstructed = pose  # the last pose with nobody passing in front
         self._count = 1
