@@ -9,6 +9,8 @@ from gesture_spotting.behaviour.driving import Driver, Goal, Point, Pose, Veloci
 from gesture_spotting.errors import GestureSpottingError
 
 SHORTEST_HOLD = 1.0  # seconds that a stop lasts after it was last seen
+MAX_POINTING_DISTANCE = 5.0  # metres from the person; an arm that points further gives a direction, not a place
+_POINTING = ("point_down", "point_left", "point_right")  # a place far to one side is reported as one of the last two
 _CLEARANCE = 0.75  # of the polite distance, when passing the operator
 
 
@@ -46,7 +48,7 @@ class Hold(StrEnum):
 
 
 class Commander:
-    """`raise_hand` takes control and `wave` hands it back. The operator's `come` and `point_down` set a goal.
+    """`raise_hand` takes control and `wave` hands it back. The operator sets a goal by `come` or pointing.
 
     Anybody's `stop` drops the goal and holds the robot, and so does a lost heartbeat. It does not move on by itself
     afterwards. `now` is in seconds on any clock; a jump of it, either way, counts as a lost heartbeat.
@@ -77,7 +79,7 @@ class Commander:
             outcome = "holding"
         elif command.label == "raise_hand" and self.operator in (None, command.person):
             self.operator, self._operator_seen, outcome = command.person, now, "they have control"
-        elif command.label not in ("raise_hand", "wave", "come", "point_down"):
+        elif command.label not in ("raise_hand", "wave", "come", *_POINTING):
             return None
         elif command.person != self.operator:
             outcome = "ignored, since they do not have control"
@@ -121,10 +123,10 @@ class Commander:
             return None, f"ignored, since the position of {'the person' if robot else 'the robot'} is unknown"
         if command.label == "come":
             goal = goal_near(person, robot.point, min(settings.polite_distance, math.dist(person, robot.point)))
-        elif command.target:
+        elif command.target and math.dist(person, command.target) <= MAX_POINTING_DISTANCE:
             goal = goal_near(person, command.target, max(settings.polite_distance, math.dist(person, command.target)))
         else:
-            return None, "ignored, since their arm does not point at the floor"
+            return None, "ignored, since their arm does not point at the floor near them"
         if (distance := math.dist(robot.point, goal.pose.point)) > settings.max_goal_distance:
             return None, f"ignored, since the goal is {distance:.1f} m away"
         limits = Velocity(settings.max_speed, settings.max_turn_rate)

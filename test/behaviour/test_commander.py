@@ -68,9 +68,13 @@ def test_a_target_at_the_operators_feet_is_moved_out(scene):
     assert scene.signal(OPERATOR, "point_down", (4.0, 0.3)).pose == pytest.approx((4, 1.2, -math.pi / 2))
 
 
+def test_a_place_far_to_one_side_counts_as_pointing_at_the_floor(scene):
+    assert scene.signal(OPERATOR, "point_right", (4.0, 3.5)).pose.point == pytest.approx((4, 3.5))
+
+
 @given(st.floats(0, 8), st.floats(-4, 4), st.floats(-math.pi, math.pi))
 def test_it_reaches_any_target_within_its_limits_and_goes_round_the_operator(x, y, heading):
-    assume(math.dist((x, y), PLACES[OPERATOR]) > 1.2)
+    assume(1.2 < math.dist((x, y), PLACES[OPERATOR]) < 5)
     (scene := Scene(heading)).signal(OPERATOR, "raise_hand")
     scene.signal(OPERATOR, "point_down", (x, y))
     scene.run(55)
@@ -151,7 +155,8 @@ def test_before_the_first_heartbeat_it_neither_holds_nor_drives():
         (Command(OPERATOR, "come"), Pose(0, 0, 0), "the person is unknown"),
         (Command(OPERATOR, "come", (4, 0)), None, "the robot is unknown"),
         (Command(OPERATOR, "point_down", (4, 0)), Pose(0, 0, 0), "does not point at the floor"),
-        (Command(OPERATOR, "point_down", (4, 0), (12, 0)), Pose(0, 0, 0), "12.0 m away"),
+        (Command(OPERATOR, "point_down", (9, 0), (12, 0)), Pose(0, 0, 0), "12.0 m away"),
+        (Command(OPERATOR, "point_left", (4, 0), (4, 7)), Pose(0, 0, 0), "does not point at the floor near"),
     ],
 )
 def test_a_command_with_no_usable_place_is_ignored_with_the_reason(scene, command, robot, cause):
