@@ -1,12 +1,10 @@
-"""Accuracy beyond the scoreboard: poor cameras, whether confidence is a probability, and teaching.
+"""Accuracy beyond the scoreboard: poor cameras, and whether confidence is a probability.
 
 python -m benchmarks.accuracy robustness [MODEL]     without a model, trains one on msrc12
-python -m benchmarks.accuracy teaching 'without-iri-{fold}.npz' POSES     POSES holds iri as `extract` mirrors it
 """
 
 import json
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
@@ -20,7 +18,7 @@ from gesture_spotting import Model, SpotterSettings
 from gesture_spotting.body import ANKLES, HIPS, KNEES, Recording, Track
 from gesture_spotting.evaluation import evaluate
 from gesture_spotting.io.dataset import load_recordings
-from gesture_spotting.training import teach, train
+from gesture_spotting.training import train
 
 
 def only(track: Track, kept: np.ndarray) -> Track:
@@ -91,22 +89,5 @@ def robustness(model_file: str | None = None) -> None:
         )
 
 
-def teaching(model_pattern: str, poses: str) -> None:
-    """Each person in turn teaches `shrug`. It is looked for in all clips of those whom the model never saw."""
-    scores, costs = [], []
-    for fold in range(3):
-        model = Model.load(model_pattern.format(fold=fold))
-        clips = load_recordings(people(Path(poses), "iri", fold, tested=True))
-        tests = [replace(r, labels=tuple(x for x in r.labels if x.name == "shrug")) for r in clips]
-        for teacher in people(Path(poses), "iri", fold, tested=False):
-            examples, began = [r.track for r in load_recordings([teacher / "shrug"])], time.process_time()
-            taught = teach(model, "shrug", examples).model
-            costs.append(time.process_time() - began)
-            scores.append(score := evaluate(taught, tests).score("shrug"))
-            print(f"fold {fold}, by {teacher.name}: {score.right} right, {score.missed} missed, {score.false} false")
-    right, errors = sum(s.right for s in scores), sum(s.missed + s.false for s in scores)
-    print(f"F1 {2 * right / (2 * right + errors):.3f}; a lesson takes {np.median(costs):.1f} CPU s")
-
-
 if __name__ == "__main__":
-    {"robustness": robustness, "teaching": teaching}[sys.argv[1]](*sys.argv[2:])
+    {"robustness": robustness}[sys.argv[1]](*sys.argv[2:])

@@ -14,6 +14,7 @@ from gesture_spotting.cli.commands.evaluate import evaluate
 from gesture_spotting.cli.commands.extract import extract
 from gesture_spotting.cli.commands.fetch_weights import fetch_weights
 from gesture_spotting.cli.commands.forget import forget
+from gesture_spotting.cli.commands.ignore import ignore
 from gesture_spotting.cli.commands.inspect import inspect
 from gesture_spotting.cli.commands.review import review
 from gesture_spotting.cli.commands.spot import spot
@@ -37,6 +38,7 @@ app.command()(train)
 app.command()(evaluate)
 app.command()(review)
 app.command()(teach)
+app.command()(ignore)
 app.command()(forget)
 app.command()(inspect)
 app.command()(discover)

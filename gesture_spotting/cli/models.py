@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import zipfile
 from collections.abc import Iterable, Sequence
@@ -16,6 +17,7 @@ from gesture_spotting.errors import GestureSpottingError
 
 if TYPE_CHECKING:
     from gesture_spotting.spotting import Model
+    from gesture_spotting.training import Lesson
 
 ModelFile = Annotated[Path | None, typer.Option("--model", help="A model file, in place of the shipped model.")]
 NewModel = Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write (.npz).")]
@@ -48,6 +50,16 @@ def check_new_model(path: Path, old: Path | None = None) -> None:
         with zipfile.ZipFile(path) as existing:
             if "manifest.npy" not in existing.namelist():
                 raise GestureSpottingError(f"{path}: holds something other than a model; choose another name")
+
+
+def save_lesson(lesson: Lesson, path: Path) -> None:
+    """Write its model, and say what was learned."""
+    lesson.model.save(path)
+    for warning in lesson.warnings:
+        logging.getLogger(__name__).warning(warning)
+    learned = ", ".join(f"{name} from {count} examples" for name, count in lesson.counts.items())
+    for line in (f"Learned {learned}. Wrote {path}", *(f"{note}." for note in lesson.notes)):
+        print(printable(line))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

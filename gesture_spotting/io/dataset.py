@@ -40,23 +40,26 @@ def load_recordings(
     *,
     poses: _Poses | None = None,
     each: _Each | None = None,
+    clip_name: str | None = None,
 ) -> list[Recording]:
     """One recording for each person that a source's labels name, or else for its most prominent person.
 
     `poses` reads a video or a bag in place of `read_poses`, and `each` may share the sources among processes.
+    `clip_name` says what clips show, where their folders' names do not.
     """
     paths, settings = [Path(path) for path in paths], settings or PoseSettings()
     sources = find_sources(paths)
     files = _match_labels_files(paths, sources)
     lines = {source: read_labels_and_lines(file) for source, file in files.items()}
     columns = {source: _label_column(source, settings) for source in sources if source not in files}
-    _check_none_forgotten(columns)
+    _check_none_forgotten({s: labels for s, labels in columns.items() if not (clip_name and s in paths)})
+    names = _clip_names([source for source, labels in columns.items() if labels is None], paths, clip_name)
     load = partial(load_tracks, settings=settings, poses=poses)
     recordings = []
     for source, (tracks, times) in each(sources, load) if each else zip(sources, map(load, sources), strict=True):
         labels = _placed(lines[source], files[source], times) if source in files else columns[source]
         if tracks:
-            recordings += [_clip(source, tracks)] if labels is None else _streams(source, tracks, labels)
+            recordings += [_clip(source, tracks, names[source])] if labels is None else _streams(source, tracks, labels)
         else:
             logger.warning("%s: nobody is in it; skipped", source)
     return _with_one_spelling(recordings)
@@ -148,8 +151,18 @@ def _folder_name(source: Path) -> str:
     return BACKGROUND if folded(name) == BACKGROUND else name
 
 
-def _clip(source: Path, tracks: list[Track]) -> Recording:
-    track, name = most_prominent(tracks), _folder_name(source)
+def _clip_names(clips: list[Path], paths: list[Path], clip_name: str | None) -> dict[Path, str]:
+    """What each clip shows. If a folder is named `clip_name`, then the other folders are named for gestures too."""
+    names = {clip: _folder_name(clip) for clip in clips}
+    if clip_name is None:
+        return names
+    sorted_in = {clip.absolute().parent.parent for clip in clips if folded(names[clip]) == folded(clip_name)}
+    is_sorted = {clip: clip.absolute().parent.parent in sorted_in if clip in paths else sorted_in for clip in clips}
+    return {clip: name if name == BACKGROUND or is_sorted[clip] else clip_name for clip, name in names.items()}
+
+
+def _clip(source: Path, tracks: list[Track], name: str) -> Recording:
+    track = most_prominent(tracks)
     if name == BACKGROUND:
         return Recording(str(source), track)
     return Recording.clip(str(source), track, gesture_name(name, str(source.parent)))

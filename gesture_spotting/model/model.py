@@ -15,11 +15,14 @@ from gesture_spotting.features.layout import FeatureLayout
 from gesture_spotting.mixtures import Mixture
 from gesture_spotting.model.archive import read_archive, write_archive
 from gesture_spotting.model.graph import StateGraph
+from gesture_spotting.model.ignored import descriptors, summary
 from gesture_spotting.model.scorers import Inputs, StateNetwork, SymbolTable
+from gesture_spotting.model.scoring import ModelScorer
 from gesture_spotting.model.templates import Templates
 
 SHIPPED_MODEL = Path(__file__).parents[1] / "models" / "default.npz"
 EVIDENCE = ("later support", "peak support", "presence of its states", "template distance", "constant")
+TAUGHT = "taught"  # the group that holds what lessons added; it is the last
 _PASSING = 1e-3  # the self-transition of a state that lasts one tick
 DRAWN_SYNTHETIC = "drawn from the synthetic performer"  # the note that lists gestures whose first example is its
 
@@ -36,6 +39,7 @@ class GestureModel:
     examples: tuple[Floats, ...] = ()  # a few performances (T, J, 3), to draw it and to teach beside it
     templates: Templates | None = None
     dwell: int = 0  # ticks for which the state before its last must last: the hold or repeat that makes it deliberate
+    ignored: tuple[Floats, ...] = ()  # for each motion that must not be taken for it, a discriminant; see ignored.py
 
     @property
     def can_be_held(self) -> bool:
@@ -63,6 +67,13 @@ class Group:
     transition_stay: Floats  # self-transition of each state of the transition model
     scorer: StateNetwork | SymbolTable
     score_range: float = 4.5  # no state scores further than this below a tick's best, so that one bad pose ends nothing
+    is_head: bool = False  # its scorer reads the hidden values of the model's encoders after the codewords
+    background: tuple[Floats, ...] = ()  # motion (T, J, 3) that lessons showed to be none of its gestures
+
+    @cached_property
+    def encoder(self) -> StateNetwork | None:
+        """Its network, if lessons build on the hidden layers. They never change those."""
+        return self.scorer if isinstance(self.scorer, StateNetwork) and self.name != TAUGHT else None
 
     def emissions(self, log_scores: Floats) -> Floats:
         """State scores (T, S) relative to each tick's best, and bounded."""
@@ -116,7 +127,8 @@ class Model:
 
     @property
     def gestures(self) -> tuple[str, ...]:
-        return tuple(gesture.name for group in self.groups for gesture in group.gestures)
+        """Each name once, though a gesture that was taught another way of making it is in two groups."""
+        return tuple(dict.fromkeys(gesture.name for group in self.groups for gesture in group.gestures))
 
     @classmethod
     def default(cls) -> Model:
@@ -134,24 +146,31 @@ class Model:
         write_archive(Path(path), self)
 
 
+def _is_motion(joints: Floats) -> bool:
+    return joints.shape[1:] == (len(JOINTS), 3) and len(joints) > 0
+
+
 def _checked(model: Model) -> Model:
     """Score one tick, so that parts that do not fit fail now and not on the robot."""
     if (model.codebook.layout.joints, model.codebook.layout.rate) != (JOINTS, RATE):
         raise ValueError("it was made for other joints or another tick rate")
     with np.errstate(all="raise", under="ignore"):
         angles = model.codebook.describe(np.random.default_rng(0).random((1, len(JOINTS), 3), np.float32))
-        for group in model.groups:
-            scores = group.emissions(group.scorer.start()(angles, model.codebook.encode(angles)))
-            if (
-                scores.shape != (1, len(group.owners))
-                or not np.isfinite(scores[0, group.outputs] + group.graph.log_stay).all()
+        scorer = ModelScorer(model.groups)
+        for group, log_scores in zip(model.groups, scorer(angles, model.codebook.encode(angles)), strict=True):
+            scores = group.emissions(log_scores)
+            if scores.shape != (1, len(group.owners)) or (
+                group.gestures and not np.isfinite(scores[0, group.outputs] + group.graph.log_stay).all()
             ):
                 raise ValueError(f"group {group.name!r} gives no usable scores")
             for gesture in group.gestures:
                 distance = gesture.templates.log_distance(angles) if gesture.templates else 0
                 if not np.isfinite(np.full(len(EVIDENCE), distance + 1) @ gesture.calibration):
                     raise ValueError(f"{gesture.name!r} gives no usable confidence")
-                if any(joints.shape[1:] != (len(JOINTS), 3) or not len(joints) for joints in gesture.examples):
+                summarised = summary(descriptors(angles, scorer.embedding()))
+                if not all(np.isfinite(float(weights @ summarised)) for weights in gesture.ignored):
+                    raise ValueError(f"{gesture.name!r} cannot be told from what is ignored")
+                if not all(map(_is_motion, gesture.examples + group.background)):
                     raise ValueError(f"an example of {gesture.name!r} is no motion")
     if not model.gestures or not all(isinstance(text, str) for text in (*model.gestures, *model.notes.values())):
         raise ValueError("its names and notes are not text")

@@ -65,14 +65,28 @@ class StateNetwork:
     dilations: tuple[int, ...]
 
     def start(self) -> Scoring:
+        hidden = self.start_hidden()
+        return lambda angles, codewords: self.output(hidden(angles, codewords))
+
+    def start_hidden(self) -> Scoring:
+        """A running instance that stops short of the last layer, and gives the members' hidden values (T, H)."""
         pasts = silence(self.biases[0].shape, self.dilations)
-        last_weights, last_biases = self._mean_output
 
-        def score(angles: Floats, codewords: Floats) -> Floats:
-            hidden, _ = forward(self.inputs(angles, codewords), self.weights, self.biases, self.dilations, pasts)
-            return np.asarray(hidden.transpose(1, 0, 2).reshape(len(angles), -1) @ last_weights + last_biases)
+        def hidden(angles: Floats, codewords: Floats) -> Floats:
+            values, _ = forward(self.inputs(angles, codewords), self.weights, self.biases, self.dilations, pasts)
+            return values.transpose(1, 0, 2).reshape(len(angles), -1)
 
-        return score
+        return hidden
+
+    def output(self, hidden: Floats) -> Floats:
+        """Log scores (T, S) from hidden values (T, H)."""
+        weights, biases = self._mean_output
+        return np.asarray(hidden @ weights + biases)
+
+    @property
+    def hidden_size(self) -> int:
+        """H, the hidden values of all members."""
+        return len(self._mean_output[0])
 
     @cached_property
     def _mean_output(self) -> tuple[Floats, Floats]:

@@ -20,6 +20,7 @@ class Reason(StrEnum):
     DISABLED = "disabled"
     MOTIONLESS = "motionless"  # the figure has never moved by itself, as a poster does not
     OTHER_COMMAND = "other command"  # explains the same motion better
+    IGNORED = "ignored"  # it is more like a motion that the model was told to ignore
 
 
 @dataclass(frozen=True)

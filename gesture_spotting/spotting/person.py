@@ -11,10 +11,13 @@ import numpy as np
 from gesture_spotting.body import Floats
 from gesture_spotting.features import RATE
 from gesture_spotting.features.resampling import is_continuous
-from gesture_spotting.model.model import GestureModel, Group, Model
+from gesture_spotting.model import ignored
+from gesture_spotting.model.model import TAUGHT, GestureModel, Group, Model
+from gesture_spotting.model.scoring import ModelScorer
 from gesture_spotting.spotting.endpoint import Candidate, Endpointer
 from gesture_spotting.spotting.events import NOWHERE, Activity, Gesture, Reason, Vector
 from gesture_spotting.spotting.pointing import Observation, is_pointing, pointing_ray
+from gesture_spotting.spotting.rivals import LONGEST_DEFERRAL, Span, are_rivals, is_one_motion
 from gesture_spotting.spotting.settings import SpotterSettings
 
 LONGEST_LOSS = 3.0  # seconds for which a gesture stays held while the person, or their arm, is hidden
@@ -26,10 +29,11 @@ class _GroupDecoder:
     """One group's running state, and the last performance that it recognised."""
 
     def __init__(self, group: Group) -> None:
-        self.score, self.endpointer = group.scorer.start(), Endpointer(group)
+        self.endpointer = Endpointer(group)
         self.recognised: Gesture | None = None  # with a reason in `rejected` for as long as it is withheld
         self.arm = 0  # that made it
         self.counts_from = self.counted = 0  # the tick from which that arm counts again, and the last at which it did
+        self.deferred: float | None = None  # since when it has waited for the taught group's verdict
 
     def gesture(self, candidate: Candidate) -> GestureModel:
         return self.endpointer.group.gestures[candidate.gesture]
@@ -40,13 +44,18 @@ class PersonDecoder:
 
     def __init__(self, model: Model, person: int) -> None:
         self.person = person
-        self._groups = [_GroupDecoder(group) for group in model.groups]
+        self._scorer = ModelScorer(model.groups)
+        # A group whose gestures are all forgotten is only scored, for what lessons built on it.
+        self._groups = {index: _GroupDecoder(group) for index, group in enumerate(model.groups) if group.gestures}
+        self._idle = [index for index in range(len(model.groups)) if index not in self._groups]
+        self._ignores = any(gesture.ignored for group in model.groups for gesture in group.gestures)
+        self._descriptors: deque[Floats] = deque(maxlen=ignored.LONGEST)
         self._observations: deque[Callable[[], Observation]] = deque(maxlen=_OBSERVED)
         self._time = math.nan  # of the newest tick
 
     @property
     def is_holding(self) -> bool:
-        return any(group.endpointer.held for group in self._groups)
+        return any(group.endpointer.held for group in self._groups.values())
 
     def push(
         self,
@@ -61,31 +70,47 @@ class PersonDecoder:
         `observe` gives the frame that completed the tick in a row. It is called only when something depends on it.
         """
         if not is_continuous(float(times[0]) - self._time):
-            self._observations.clear()
-            self._groups = [g if g.endpointer.held else _GroupDecoder(g.endpointer.group) for g in self._groups]
+            self._restart()
         is_known = np.isfinite(codewords).all(axis=1) & ~np.isinf(angles).any(axis=1)
         if not is_known.all():
             angles, codewords = np.where(is_known[:, None], angles, np.nan), np.where(is_known[:, None], codewords, 0)
-        for group in self._groups:
-            group.endpointer.extend(group.score(angles, codewords), angles)
+        scores = self._scorer(angles, codewords)
+        for index, group in self._groups.items():
+            group.endpointer.extend(scores[index], angles)
+        descriptors = ignored.descriptors(angles, self._scorer.embedding()) if self._ignores else angles[:0]
         events: list[Gesture] = []
         for row, (self._time, known) in enumerate(zip(times.tolist(), is_known.tolist(), strict=True)):
             self._observations.append(partial(observe, row))
-            for group in self._groups:
+            self._descriptors.extend(descriptors[row : row + 1])
+            for group in self._groups.values():
+                if group.deferred is not None and (event := self._settle(group, settings)):
+                    events.append(event)
                 if event := self._step(group, settings, is_known=known):
                     events.append(event)
         return events
 
     def activities(self, settings: SpotterSettings) -> Iterator[Activity]:
         """What the person is holding or in the middle of, leaving out what would not be reported."""
-        for group in self._groups:
-            if group.endpointer.held and (event := group.recognised):
-                if not event.rejected and event.label not in settings.disabled:
-                    yield Activity(self.person, event.label, event.start, True, event.confidence)
-            elif self._observations and (candidate := group.endpointer.leading()):
-                gesture, start = group.gesture(candidate), self._seconds(group, candidate.start)
-                if not settings.reason_against(gesture, self._observations[-1]().bearing):
-                    yield Activity(self.person, gesture.name, start, False, round(candidate.confidence, 3))
+        found = filter(None, (self._activity(group, settings) for group in self._groups.values()))
+        yield from {each.label: each for each in sorted(found, key=lambda each: each.reported)}.values()
+
+    def _activity(self, group: _GroupDecoder, settings: SpotterSettings) -> Activity | None:
+        if group.endpointer.held and (event := group.recognised):
+            if not event.rejected and event.label not in settings.disabled:
+                return Activity(self.person, event.label, event.start, True, event.confidence)
+        elif self._observations and (candidate := group.endpointer.leading()):
+            gesture, start = group.gesture(candidate), self._seconds(group, candidate.start)
+            if not settings.reason_against(gesture, self._observations[-1]().bearing):
+                return Activity(self.person, gesture.name, start, False, round(candidate.confidence, 3))
+        return None
+
+    def _restart(self) -> None:
+        self._observations.clear()
+        self._descriptors.clear()
+        over = [index for index, group in self._groups.items() if not group.endpointer.held]
+        self._groups |= {index: _GroupDecoder(self._groups[index].endpointer.group) for index in over}
+        for index in over + self._idle:
+            self._scorer.restart(index)
 
     def _step(self, group: _GroupDecoder, settings: SpotterSettings, *, is_known: bool) -> Gesture | None:
         endpointer = group.endpointer
@@ -99,16 +124,35 @@ class PersonDecoder:
         if candidate and candidate.rejected:
             return self._event(group, candidate, self._reason_in_view(group, candidate))
         if candidate:
-            group.recognised = self._event(group, candidate, self._reason_against(group, candidate, settings))
             group.arm, group.counted = _higher_arm(self._observations[-1]().bearing.arms), endpointer.now
-            return group.recognised
+            return self._recognise(group, candidate, self._reason_against(group, candidate, settings), settings)
         # What was withheld is reported once nothing speaks against it, if the person is still making it.
-        held = endpointer.held
+        held, is_waiting = endpointer.held, group.deferred is not None
         is_withheld = held and held.end == endpointer.now and group.recognised and group.recognised.rejected
-        if held and is_withheld and is_known and not self._reason_against(group, held, settings):
-            group.recognised = self._event(group, held, None)
-            return group.recognised
+        if held and is_withheld and is_known and not is_waiting and not self._reason_against(group, held, settings):
+            return self._recognise(group, held, None, settings)
         return None
+
+    def _recognise(
+        self, group: _GroupDecoder, candidate: Candidate, reason: Reason | None, settings: SpotterSettings
+    ) -> Gesture | None:
+        """The event, unless it must first wait for the taught group."""
+        must_wait = not reason and self._may_be_taught(group, candidate, settings)
+        group.deferred = self._time if must_wait else None
+        group.recognised = self._event(group, candidate, Reason.OTHER_COMMAND if must_wait else reason)
+        return None if must_wait else group.recognised
+
+    def _settle(self, group: _GroupDecoder, settings: SpotterSettings) -> Gesture | None:
+        """The event that was waiting, once the taught group has claimed its motion, let go of it, or taken too long."""
+        candidate, event = group.endpointer.reported, group.recognised
+        assert candidate and event and group.deferred is not None
+        is_claimed = self._is_claimed(group, candidate)
+        is_patient = 0 <= self._time - group.deferred < LONGEST_DEFERRAL
+        if not is_claimed and is_patient and self._may_be_taught(group, candidate, settings):
+            return None
+        reason = Reason.OTHER_COMMAND if is_claimed else None
+        group.deferred, group.recognised = None, replace(event, time=self._observations[-1]().time, rejected=reason)
+        return group.recognised
 
     def _reason_in_view(self, group: _GroupDecoder, candidate: Candidate) -> Reason | None:
         lost = [np.isnan(observe().bearing.wrists).any() for observe in self._observations]
@@ -119,19 +163,33 @@ class PersonDecoder:
         gesture = group.gesture(candidate)
         if reason := settings.reason_against(gesture, self._observations[-1]().bearing):
             return reason
-        start, others = self._seconds(group, candidate.start), (each for each in self._groups if each is not group)
-        is_outdone = gesture.is_command and any(self._outdoes(other, candidate, start, settings) for other in others)
-        return Reason.OTHER_COMMAND if is_outdone else None
+        if self._is_claimed(group, candidate):
+            return Reason.OTHER_COMMAND
+        if not gesture.ignored:
+            return None
+        ticks = list(self._descriptors)[candidate.start - group.endpointer.now - 1 :]
+        return Reason.IGNORED if ignored.is_ignored(gesture.ignored, ignored.summary(ticks)) else None
 
-    def _outdoes(self, other: _GroupDecoder, candidate: Candidate, start: float, settings: SpotterSettings) -> bool:
-        """One motion of the arms is one command, also where a model has commands in several groups."""
-        last, event = other.endpointer.reported, other.recognised
-        if last and event and not event.rejected and other.gesture(last).is_command and event.time > start:
-            return True
-        rival = None if other.endpointer.held else other.endpointer.leading()
-        if not rival or not other.gesture(rival).is_command or other.gesture(rival).name in settings.disabled:
+    def _is_claimed(self, group: _GroupDecoder, candidate: Candidate) -> bool:
+        """Whether another group has reported a rival gesture from the same motion."""
+        return any(
+            are_rivals(other.gesture(last), group.gesture(candidate))
+            and is_one_motion(self._span(other, last), self._span(group, candidate))
+            for other in self._groups.values()
+            if other is not group and other.recognised and not other.recognised.rejected
+            if (last := other.endpointer.reported)
+        )
+
+    def _may_be_taught(self, group: _GroupDecoder, candidate: Candidate, settings: SpotterSettings) -> bool:
+        """Whether the same motion is, so far, best explained as a taught gesture of another name."""
+        taught = next(reversed(self._groups.values()))
+        if taught is group or taught.endpointer.group.name != TAUGHT or taught.endpointer.held:
             return False
-        return rival.confidence > candidate.confidence
+        if not (rival := taught.endpointer.leading()):
+            return False
+        ours, theirs = group.gesture(candidate), taught.gesture(rival)
+        is_wanted = theirs.name != ours.name and theirs.name not in settings.disabled and are_rivals(ours, theirs)
+        return is_wanted and is_one_motion(self._span(taught, rival), self._span(group, candidate))
 
     def _event(self, group: _GroupDecoder, candidate: Candidate, rejected: Reason | None) -> Gesture:
         name, (time, bearing, _) = group.gesture(candidate).name, self._observations[-1]()
@@ -144,6 +202,9 @@ class PersonDecoder:
                 event, origin=_vector(ray.origin), direction=_vector(ray.direction), target=_vector(ray.target)
             )
         return event
+
+    def _span(self, group: _GroupDecoder, candidate: Candidate) -> Span:
+        return self._seconds(group, candidate.start), self._seconds(group, candidate.end)
 
     def _seconds(self, group: _GroupDecoder, tick: int) -> float:
         return round(self._time - (group.endpointer.now - tick) / RATE, 4)

@@ -10,6 +10,7 @@ from gesture_spotting.features.bearing import bearing
 from gesture_spotting.features.extractor import FeatureStream
 from gesture_spotting.features.resampling import is_continuous, run_rows, seen_joints, unbroken_runs
 from gesture_spotting.model.model import Group, Model
+from gesture_spotting.model.scoring import ModelScorer
 from gesture_spotting.spotting.events import Gesture
 from gesture_spotting.spotting.person import PersonDecoder
 from gesture_spotting.spotting.pointing import Observation
@@ -77,16 +78,18 @@ def spot_tracks(
 def confidence_traces(model: Model, track: Track) -> tuple[Floats, dict[str, Floats]]:
     """Tick times (T,) in seconds, and for each gesture the probability (T,) that the person is in one of its states."""
     times: list[Floats] = [np.zeros(0)]
-    rows: list[Floats] = [np.zeros((0, len(model.gestures)))]
+    names = np.array([gesture.name for group in model.groups for gesture in group.gestures])
+    rows: list[Floats] = [np.zeros((0, len(names)))]
     for run_times, joints in unbroken_runs(track):
-        stream, scorers = FeatureStream(model.codebook), [group.scorer.start() for group in model.groups]
+        stream, scorer = FeatureStream(model.codebook), ModelScorer(model.groups)
         for first in range(0, len(joints), _BATCH):
             ticks = stream.push(run_times[first : first + _BATCH], joints[first : first + _BATCH])
             if len(ticks.times):
-                scores = (score(ticks.angles, ticks.codewords) for score in scorers)
+                scores = scorer(ticks.angles, ticks.codewords)
                 times.append(ticks.times)
                 rows.append(np.hstack(list(map(_gesture_posteriors, model.groups, scores))))
-    return np.concatenate(times), dict(zip(model.gestures, np.vstack(rows).T, strict=True))
+    traces = np.vstack(rows).T
+    return np.concatenate(times), {name: traces[names == name].max(axis=0) for name in model.gestures}
 
 
 def _gesture_posteriors(group: Group, log_scores: Floats) -> Floats:

@@ -51,7 +51,7 @@ def train(
         raise GestureSpottingError(f"there is no method {method!r}; choose {' or '.join(METHODS)}")
     if seed < 0:
         raise GestureSpottingError(f"the seed must be 0 or more, not {seed}")
-    sequences = _checked_sequences(list(recordings), settings)
+    sequences = checked_sequences(list(recordings), settings)
     # These matrices are too small for threads to pay, and one thread adds in the same order on any machine.
     with threadpool_limits(1):
         if method == "paper":
@@ -129,7 +129,8 @@ def _expected(model: Model, held: Sequence[PoseSequence]) -> Evaluation:
     return evaluate(model, [sequence.as_recording() for sequence in held])
 
 
-def _checked_sequences(recordings: Sequence[Recording], settings: TrainingSettings) -> list[PoseSequence]:
+def checked_sequences(recordings: Sequence[Recording], settings: TrainingSettings = DEFAULTS) -> list[PoseSequence]:
+    """The recordings with their examples located, if each labelled gesture has one."""
     names = {label.name for recording in recordings for label in recording.labels}
     if not names:
         raise GestureSpottingError("no gesture to learn: put clips in folders named for them, or add labels files")

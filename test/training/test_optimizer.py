@@ -48,14 +48,10 @@ def test_a_committee_gives_the_mean_of_its_members(lesson):
     assert streamed([first, second], inputs[:, 0]) == pytest.approx(np.mean(alone, axis=0), abs=1e-5)
 
 
-def test_a_member_is_blind_to_inputs_outside_its_view_and_resumes_where_it_was(lesson):
+def test_a_member_is_blind_to_inputs_outside_its_view(lesson):
     _, inputs, _ = lesson
     view = np.array([True, False, True, True, False])
-    partial, resumed = (
-        MemberOptimizer(view, np.array([-1, 0]), DEFAULTS.network, np.random.default_rng(seed)) for seed in (0, 1)
-    )
+    partial = MemberOptimizer(view, np.array([-1, 0]), DEFAULTS.network, np.random.default_rng(0))
     scores = streamed([partial], inputs[:, 0])
     assert (streamed([partial], inputs[:, 0] + ~view) == scores).all()
     assert (streamed([partial], inputs[:, 0] + view) != scores).any()
-    resumed.resume(ensemble([partial], None), 0)
-    assert resumed.weights[0] == pytest.approx(partial.weights[0], abs=1e-3)

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gesture_spotting.cli.models import ModelFile, NewModel, Seed, check_new_model, load_model
+from gesture_spotting.cli.models import ModelFile, NewModel, Seed, check_new_model, load_model, save_lesson
 from gesture_spotting.cli.options import Sources, with_source_options
 from gesture_spotting.cli.reader import SourceReader
-from gesture_spotting.cli.terminal import printable
 
 if TYPE_CHECKING:
-    from gesture_spotting.body import Frame, Track
+    from gesture_spotting.body import Frame, Recording, Track
 
 COUNTDOWN, PERFORMANCE, REPEATS = 3, 4, 3  # seconds, seconds, times
 
@@ -31,25 +30,20 @@ def teach(
     model: ModelFile = None,
     seed: Seed = 0,
 ) -> None:
-    """Add a gesture, from clips, from one recording of it repeated with pauses, or from a camera."""
+    """Add a gesture, from clips, a recording of it repeated with pauses, labelled recordings, or a camera."""
     from gesture_spotting import training
     from gesture_spotting.io.addresses import is_camera
-    from gesture_spotting.io.dataset import most_prominent
-    from gesture_spotting.io.sources import find_sources
+    from gesture_spotting.io.dataset import load_recordings, most_prominent
+    from gesture_spotting.io.labels import gesture_name
 
     check_new_model(output, model)
-    old, found = load_model(model), find_sources(sources)
-    if len(found) == 1 and is_camera(found[0]):
-        clips = [(found[0], tracks) for tracks in prompted_clips(reader.poses(found[0]))]
+    old, name = load_model(model), gesture_name(name, "the gesture's name")
+    shown: Sequence[Track | Recording]
+    if len(sources) == 1 and is_camera(sources[0]):
+        shown = [most_prominent(tracks) for tracks in prompted_clips(reader.poses(sources[0])) if tracks]
     else:
-        clips = list(reader.each(found, reader.tracks))
-    for source in (source for source, tracks in clips if not tracks):
-        logger.warning("%s: nobody is in it; skipped", source)
-    lesson = training.teach(old, name, [most_prominent(tracks) for _, tracks in clips if tracks], seed)
-    lesson.model.save(output)
-    for warning in lesson.warnings:
-        logger.warning(warning)
-    print(printable(f"Learned {name} from {lesson.examples} examples. Wrote {output}"))
+        shown = load_recordings(sources, reader.settings, poses=reader.poses, each=reader.each, clip_name=name)
+    save_lesson(training.teach(old, name, shown, seed), output)
 
 
 def prompted_clips(frames: Iterator[Frame]) -> Iterator[list[Track]]:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gesture_spotting.cli.models import Data, NewModel, Seed, check_new_model, print_table
+from gesture_spotting.cli.models import Data, NewModel, Seed, check_new_model, load_model, print_table, save_lesson
 from gesture_spotting.cli.options import with_source_options
 from gesture_spotting.cli.reader import SourceReader
 from gesture_spotting.cli.terminal import printable, progress
+from gesture_spotting.errors import GestureSpottingError
 
 if TYPE_CHECKING:
     from gesture_spotting.training import Training
@@ -24,18 +26,32 @@ class Method(StrEnum):
 
 
 MethodOption = Annotated[Method, typer.Option(help="`paper` is the method of Yang, Park and Lee, a baseline.")]
+BaseModel = Annotated[Path | None, typer.Option("--model", help="Add the gestures to this model, and keep its own.")]
 
 
 @with_source_options
 def train(
-    paths: Data, output: NewModel, reader: SourceReader, method: MethodOption = Method.default, seed: Seed = 0
+    paths: Data,
+    output: NewModel,
+    reader: SourceReader,
+    method: MethodOption = Method.default,
+    model: BaseModel = None,
+    seed: Seed = 0,
 ) -> None:
     """Learn the gestures in labelled recordings, or in folders of clips."""
     from gesture_spotting import training
     from gesture_spotting.io.dataset import load_recordings
 
-    check_new_model(output)
+    check_new_model(output, model)
+    if model and method != Method.default:
+        raise GestureSpottingError(f"--method {method} makes a new model, and cannot add to --model")
+    base = load_model(model) if model else None
     recordings = load_recordings(paths, reader.settings, poses=reader.poses, each=reader.each)
+    if base:
+        with progress("training", 1) as show:
+            lesson = training.extend(base, recordings, seed, show)
+        save_lesson(lesson, output)
+        return
     with progress("training", 1) as show:
         result = training.train(recordings, method.value, seed, show)
     result.model.save(output)

@@ -13,7 +13,8 @@ from gesture_spotting.body import Floats
 from gesture_spotting.training.examples.corpus import Example
 from gesture_spotting.training.examples.limbs import ARMS, LIMB_JOINTS, bones_of, mirror, replace_limb, shift_bones
 from gesture_spotting.training.examples.posture import posture_distance, postures, signature
-from gesture_spotting.training.examples.vocabulary import limb_travel, signatures, spacing, subsample
+from gesture_spotting.training.examples.similarity import signatures, spacing, subsample
+from gesture_spotting.training.examples.vocabulary import limb_travel
 
 _MARGIN = 5  # ticks kept around the performance
 _LEAST_CLEARANCE = 0.5  # between signatures

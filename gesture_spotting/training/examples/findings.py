@@ -10,7 +10,7 @@ from gesture_spotting.evaluation import Evaluation
 from gesture_spotting.training.examples.corpus import Example
 from gesture_spotting.training.examples.limbs import mirror
 from gesture_spotting.training.examples.posture import postures, signature
-from gesture_spotting.training.examples.vocabulary import signatures, subsample
+from gesture_spotting.training.examples.similarity import signatures, subsample
 
 _CONFUSED = 0.15  # share of a gesture's examples
 _ODD = 0.9  # distance between signatures that no difference in manner explains

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,14 +14,13 @@ from gesture_spotting.model.model import GestureModel
 from gesture_spotting.training.calibration import PRIOR
 from gesture_spotting.training.examples.corpus import Example, PoseSequence, examples_by_name
 from gesture_spotting.training.examples.limbs import ARMS, mirror
+from gesture_spotting.training.examples.mirroring import mirror_names
 from gesture_spotting.training.examples.posture import LIMBS
+from gesture_spotting.training.examples.similarity import signatures, subsample
 from gesture_spotting.training.settings import DEFAULTS, TrainingSettings
 
-_COMPARED = 60  # examples of a gesture
-_KEPT = 8  # ... and those that the model keeps
+_KEPT = 8  # examples of a gesture that the model keeps
 _TICKS_A_PHASE = 4
-_SIDED_NAME = re.compile(r"(?<![a-z])(left|right)(?![a-z])|((counter|anti)[ _-]?)?clockwise", re.IGNORECASE)
-_OTHER_SIDE = {"left": "right", "right": "left", "clockwise": "counterclockwise", "counterclockwise": "clockwise"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,14 +86,18 @@ def initial_hmm(name: str, examples: Sequence[Example], dwell: int = 0) -> Gestu
         PRIOR,
         1 if dwell else 2,
         is_command(examples),
-        tuple(map(_excerpt, kept)),
+        tuple(map(excerpt, kept)),
         dwell=dwell,
     )
 
 
-def _excerpt(example: Example) -> Floats:
-    """The performance, moved to one place and rounded, so that it is small in a file and says little else."""
-    joints = example.sequence.joints[max(example.start - 4, 0) : min(example.end + 2, example.due + 45)]
+def excerpt(example: Example) -> Floats:
+    """The performance (T, J, 3), as a model keeps it."""
+    return compact(example.sequence.joints[max(example.start - 4, 0) : min(example.end + 2, example.due + 45)])
+
+
+def compact(joints: Floats) -> Floats:
+    """A motion moved to one place and rounded, so that it is small in a file and says little else."""
     centred = joints - np.nan_to_num(joints[0, SHOULDERS[0]]) + (1.5, 0, 0)
     return np.asarray(centred.astype(np.float16).astype(np.float32))
 
@@ -118,46 +120,3 @@ def is_command(examples: Sequence[Example]) -> bool:
     travels = [limb_travel(example) for example in subsample(examples)]
     shares = [max(t["legs"], 2 * t["trunk"]) / max(t["left_arm"], t["right_arm"], 1e-6) for t in travels]
     return bool(np.median(shares) < 0.4)
-
-
-def subsample(examples: Sequence[Example], count: int = _COMPARED) -> list[Example]:
-    return [examples[i] for i in np.linspace(0, len(examples) - 1, min(count, len(examples))).astype(int)]
-
-
-def signatures(examples: Sequence[Example]) -> Floats:
-    return np.array([example.signature for example in examples])
-
-
-def spacing(known: Floats) -> float:
-    """How far a new example's signature can be expected to lie from these."""
-    rank = min(1 + len(known) // 12, len(known) - 1)
-    return float(np.median(np.sort(cdist(known, known), axis=1)[:, rank]))
-
-
-def mirror_names(examples: Mapping[str, Sequence[Example]]) -> dict[str, str]:
-    """What each gesture is in a mirror: another one that looks so, else itself, unless its name takes a side."""
-    real = {name: signatures(subsample(each)) for name, each in examples.items()}
-    images = {name: signatures([_mirrored_example(e) for e in subsample(each)]) for name, each in examples.items()}
-    gap = {(a, b): float(np.median(cdist(images[a], real[b]).min(axis=1))) for a in real for b in real}
-
-    def looks_like(a: str, b: str) -> bool:
-        return gap[a, b] < min(0.8 * gap[a, a], 1.3 * spacing(real[b])) and b == min(real, key=lambda c: gap[a, c])
-
-    names = {name: name for name in real if not _SIDED_NAME.search(name)}
-    for a in real:
-        opposite = _SIDED_NAME.sub(lambda side: _OTHER_SIDE.get(side[0], side[0]), _one_spelling(a))
-        for b in real:
-            if a != b and (opposite == _one_spelling(b) or (looks_like(a, b) and looks_like(b, a))):
-                names[a] = b
-    return names
-
-
-def _one_spelling(name: str) -> str:
-    return _SIDED_NAME.sub(lambda side: "counterclockwise" if side[2] else side[0], name.casefold())
-
-
-def _mirrored_example(example: Example) -> Example:
-    sequence = PoseSequence(
-        example.sequence.source, example.sequence.times, mirror(example.sequence.joints[example.start : example.due])
-    )
-    return replace(example, sequence=sequence, start=0, due=len(sequence.joints))

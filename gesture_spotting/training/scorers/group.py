@@ -23,7 +23,8 @@ from gesture_spotting.training.augmentation.sampler import Sampler
 from gesture_spotting.training.codebooks import fit_codebook
 from gesture_spotting.training.examples.corpus import Example, PoseSequence, examples_by_name
 from gesture_spotting.training.examples.limbs import mirror
-from gesture_spotting.training.examples.vocabulary import Vocabulary, spacing, subsample
+from gesture_spotting.training.examples.similarity import spacing, subsample
+from gesture_spotting.training.examples.vocabulary import Vocabulary
 from gesture_spotting.training.scorers.optimizer import MemberOptimizer, ensemble
 from gesture_spotting.training.scorers.views import VIEWS
 from gesture_spotting.training.settings import CodebookSettings, NetworkSettings, SampleMix, TrainingSettings
@@ -58,22 +59,16 @@ class GroupTrainer:
         codebook: Codebook,
         seed: int,
         settings: TrainingSettings,
-        start: StateNetwork | None = None,
+        vocabulary: Vocabulary | None = None,
     ) -> None:
-        """`start` is a network for the same codebook, whose hidden layers are the starting point."""
+        """Without a `vocabulary`, the sequences decide it."""
         self._name, self._codebook, self._rng = name, codebook, np.random.default_rng(seed)
         self._settings, self._has_learned = settings, False
-        self._vocabulary = vocabulary = Vocabulary.of(sequences, settings)
-        if start:
-            self._inputs = start.inputs
-        else:
-            sample, _ = Sampler(sequences, vocabulary, SampleMix(), settings.augmentation, 0, self._rng).stream(6000)
-            self._inputs = _usual_inputs(codebook.describe(sample))
-        views = list(np.abs(start.weights[0]).max(axis=2) > 0) if start else self._views()
+        self._vocabulary = vocabulary = vocabulary or Vocabulary.of(sequences, settings)
+        sample, _ = Sampler(sequences, vocabulary, SampleMix(), settings.augmentation, 0, self._rng).stream(6000)
+        self._inputs = _usual_inputs(codebook.describe(sample))
+        views = self._views()
         self._members = [MemberOptimizer(view, vocabulary.gesture_of, settings.network, self._rng) for view in views]
-        if start:
-            for index, member in enumerate(self._members):
-                member.resume(start, index)
 
     def learn(
         self, sequences: Sequence[PoseSequence], steps: int, mix: SampleMix, stepped: Callable[[], None] = lambda: None

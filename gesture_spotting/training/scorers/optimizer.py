@@ -32,12 +32,6 @@ class MemberOptimizer:
         self._same_gesture = (gesture_of[:, None] == gesture_of).astype(np.float32)
         self._rng, self._steps = rng, 0
 
-    def resume(self, network: StateNetwork, member: int) -> None:
-        """Start from the hidden layers of a member of that ensemble."""
-        self.weights[:-1] = [layer[member].copy() for layer in network.weights[:-1]]
-        self.weights[0] = self.weights[0][self.view]
-        self.biases[:-1] = [layer[member].copy() for layer in network.biases[:-1]]
-
     def spread_weights(self) -> list[Floats]:
         """Its weights, with zeros for the inputs outside its view."""
         first = np.zeros((len(self.view), self.settings.width), self.weights[0].dtype)

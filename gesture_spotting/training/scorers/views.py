@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gesture_spotting.body import CORE_JOINTS
 from gesture_spotting.features.kinematics import ARMS, FINGERS, HANDS, TRUNK
-from gesture_spotting.features.layout import DIRECTIONS, HAND_POSE, MOVEMENT, Names, named
+from gesture_spotting.features.layout import DEFAULT_LAYOUT, DIRECTIONS, HAND_POSE, MOVEMENT, Names, named
 
 
 class View(NamedTuple):
@@ -17,6 +17,7 @@ _ARMS += named("travel", ["body"])
 _HAND_AXES = [hand[0] for hand in HANDS]
 
 VIEWS = {
+    "everything": View(DEFAULT_LAYOUT.features, True),
     "directions": View(DIRECTIONS, True),
     "movement": View(MOVEMENT, False),
     "movement and hands": View(MOVEMENT + HAND_POSE, True),
