@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from gesture_spotting import GestureSpottingError, Model, Spotter, read_poses
+from gesture_spotting import GestureSpottingError, Model, Spotter, SpotterSettings, read_poses
 from gesture_spotting.body import SHOULDERS, Frame
 from gesture_spotting.cli.annotate import annotate
 from gesture_spotting.cli.reader import SourceReader
+from gesture_spotting.drawing.overlay import REJECTED_COLOUR
 from gesture_spotting.io.imaging.video import read_video, writing_video
 from gesture_spotting.io.recordings import write_recording
 
@@ -40,3 +41,12 @@ def test_refuses_its_own_input_and_poses_without_images(tmp_path):
         with pytest.raises(GestureSpottingError, match=cause):
             list(annotate(SourceReader(), poses, target, Spotter(Model.default())))
     assert list(tmp_path.iterdir()) == [poses]
+
+
+def test_a_rejected_candidate_is_captioned_with_its_reason(shared, tmp_path):
+    spotter = Spotter(Model.default(), SpotterSettings(disabled=frozenset({"raise_hand"})))
+    decisions = annotate(SourceReader(), shared / "samples/hard/clean.mp4", tmp_path / "out.mp4", spotter)
+    [rejected] = [index for index, _ in enumerate(decisions) if spotter.rejections()]
+    tops = [image[:120].astype(int) for image in images(tmp_path / "out.mp4")]
+    in_grey = [(np.abs(top - REJECTED_COLOUR) < 6).all(axis=2).sum() for top in tops]
+    assert in_grey[rejected + 1] > in_grey[rejected - 1] + 1000

@@ -50,12 +50,13 @@ def test_only_a_pointing_event_has_a_ray(spot, visit):
 
 def test_places_are_also_given_in_a_named_fixed_frame(spot, tmp_path):
     camera = CameraPose(rigid((10, 20, 1), (0, 0, 0.5**0.5, 0.5**0.5)), "odom")  # looking along +y
-    frames = Performer(5, heading=0).perform(["point_left"]).track.frames()
+    frames = Performer(5, heading=0).perform(["point_down"]).track.frames()
     write_recording(path := tmp_path / "a.csv", (replace(frame, camera=camera) for frame in frames))
     (event,) = events(spot, path)
     assert event["fixed_frame"] == "odom"
-    x, y, z = event["position"]
-    assert event["fixed_position"] == pytest.approx([10 - y, 20 + x, 1 + z], abs=0.002)
+    for name in ("position", "target"):
+        x, y, z = event[name]
+        assert event[f"fixed_{name}"] == pytest.approx([10 - y, 20 + x, 1 + z], abs=0.002)
 
 
 def test_each_format_explains_what_was_not_reported(spot, visit):
