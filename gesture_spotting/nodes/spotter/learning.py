@@ -16,14 +16,14 @@ type Learned = tuple[bytes, list[str]]  # the new model's file, and the warnings
 
 
 @contextmanager
-def learning(function: Literal["teach", "ignore"], *arguments: object) -> Iterator[Future[Learned]]:
+def learning(function: Literal["teach", "ignore"], *arguments: object, **options: object) -> Iterator[Future[Learned]]:
     """Run that function of `training` in a worker, which outlives neither the block nor this process."""
     context = multiprocessing.get_context("spawn")
     # The worker reads from this pipe, whose other end closes however this process ends.
     theirs, ours = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(1, context, initializer=_prepare, initargs=(theirs,))
     with theirs, ours:
-        result = pool.submit(_learn, function, *arguments)
+        result = pool.submit(_learn, function, *arguments, **options)
         pool.shutdown(wait=False)
         yield result
 
@@ -38,10 +38,10 @@ def _prepare(pipe: Connection) -> None:
     os.nice(5)
 
 
-def _learn(function: str, *arguments: object) -> Learned:
+def _learn(function: str, *arguments: object, **options: object) -> Learned:
     from gesture_spotting import training
 
-    result = getattr(training, function)(*arguments)
+    result = getattr(training, function)(*arguments, **options)
     with tempfile.TemporaryDirectory() as folder:
         result.model.save(path := Path(folder, "learned.npz"))
         return path.read_bytes(), list(result.warnings)

@@ -97,12 +97,14 @@ class ModelServices:
 
     async def _ignore(self, request: Ignore.Request, target: Path) -> tuple[str, list[str]]:
         event = self._history.latest_event(request.label, request.person)
-        warnings = await self._learn(target, "ignore", [self._history.track_of(event)])
+        warnings = await self._learn(target, "ignore", [self._history.track_of(event)], only=[event.label])
         return f"ignoring the motion that gave {event.label!r} for person {event.person}", warnings
 
-    async def _learn(self, target: Path, function: Literal["teach", "ignore"], *arguments: object) -> list[str]:
+    async def _learn(
+        self, target: Path, function: Literal["teach", "ignore"], *arguments: object, **options: object
+    ) -> list[str]:
         with self._worker:
-            result = self._worker.enter_context(learning(function, self._shared.model, *arguments))
+            result = self._worker.enter_context(learning(function, self._shared.model, *arguments, **options))
             await self._until(result.done)
         content, warnings = result.result()
         with replacing(target) as draft:

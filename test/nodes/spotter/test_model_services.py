@@ -110,6 +110,15 @@ def test_a_killed_node_leaves_no_worker_behind(bench, folder, perform):
     bench.until(lambda: all(not child.is_running() or child.status() == "zombie" for child in children), timeout=20)
 
 
+def test_after_ignore_the_motion_behind_an_earlier_event_fires_no_more(bench, nodes, folder, labels):
+    assert labels("point_left", "wave") == ["point_left", "wave"]
+    answer = bench.ask(Ignore, "ignore", label="point_left", save_as="quieter")
+    bench.until(answer.done, timeout=300)
+    assert answer.result().success, answer.result().message
+    assert (folder / "quieter.npz").is_file()
+    assert labels("point_left", "wave") == ["wave"]
+
+
 def test_ignore_needs_an_event(bench, nodes, labels):
     assert bench.call(Ignore, "ignore").message == "there has been no event to ignore"
     assert labels("wave") == ["wave"]
