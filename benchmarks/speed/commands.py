@@ -1,4 +1,4 @@
-"""Start-up, and `spot` on pose recordings, each in a process of its own."""
+"""The CPU time of start-up, and of `spot` on pose recordings, each in a process of its own."""
 
 from benchmarks.speed.inputs import IRI, SHARED
 from benchmarks.speed.rows import command, python, row
@@ -8,9 +8,9 @@ FIRST_POSE = "import sys, gesture_spotting as g; next(f for f in g.read_poses(sy
 
 
 def main() -> None:
-    row("--help", min(command("--help").wall for _ in range(5)), "s", at_most=0.3)
+    row("--help", min(command("--help").cpu for _ in range(3)), "s", at_most=0.3)
     video = min(IRI.glob("*/stop/*4m*"))
-    row("First pose, from starting Python", min(python("-c", FIRST_POSE, video).wall for _ in range(3)), "s", at_most=2)
+    row("First pose, from starting Python", min(python("-c", FIRST_POSE, video).cpu for _ in range(3)), "s", at_most=2)
 
     recordings = sorted((SHARED / "data" / "msrc12").glob("*/*.csv.gz"))[::3]
     seconds = sum(track.times[-1] - track.times[0] for path in recordings for track in read_recording(path))
