@@ -40,6 +40,7 @@ class GestureModel:
     templates: Templates | None = None
     dwell: int = 0  # ticks for which the state before its last must last: the hold or repeat that makes it deliberate
     ignored: tuple[Floats, ...] = ()  # for each motion that must not be taken for it, a discriminant; see ignored.py
+    resembles: tuple[str, ...] = ()  # for a taught gesture, the model's own that its examples set off
 
     @property
     def can_be_held(self) -> bool:

@@ -12,12 +12,12 @@ from gesture_spotting.body import Floats
 from gesture_spotting.features import RATE
 from gesture_spotting.features.resampling import is_continuous
 from gesture_spotting.model import ignored
-from gesture_spotting.model.model import TAUGHT, GestureModel, Group, Model
+from gesture_spotting.model.model import EVIDENCE, GestureModel, Group, Model
 from gesture_spotting.model.scoring import ModelScorer
 from gesture_spotting.spotting.endpoint import Candidate, Endpointer
 from gesture_spotting.spotting.events import NOWHERE, Activity, Gesture, Reason, Vector
 from gesture_spotting.spotting.pointing import Observation, is_pointing, pointing_ray
-from gesture_spotting.spotting.rivals import LONGEST_DEFERRAL, Span, are_rivals, is_one_motion
+from gesture_spotting.spotting.rivals import LONGEST_DEFERRAL, Span, are_rivals, is_one_motion, takes_precedence
 from gesture_spotting.spotting.settings import SpotterSettings
 
 LONGEST_LOSS = 3.0  # seconds for which a gesture stays held while the person, or their arm, is hidden
@@ -33,7 +33,7 @@ class _GroupDecoder:
         self.recognised: Gesture | None = None  # with a reason in `rejected` for as long as it is withheld
         self.arm = 0  # that made it
         self.counts_from = self.counted = 0  # the tick from which that arm counts again, and the last at which it did
-        self.deferred: float | None = None  # since when it has waited for the taught group's verdict
+        self.deferred: float | None = None  # since when it has waited for another group's verdict
 
     def gesture(self, candidate: Candidate) -> GestureModel:
         return self.endpointer.group.gestures[candidate.gesture]
@@ -136,19 +136,19 @@ class PersonDecoder:
     def _recognise(
         self, group: _GroupDecoder, candidate: Candidate, reason: Reason | None, settings: SpotterSettings
     ) -> Gesture | None:
-        """The event, unless it must first wait for the taught group."""
-        must_wait = not reason and self._may_be_taught(group, candidate, settings)
+        """The event, unless it must first wait for another group."""
+        must_wait = not reason and self._has_rival(group, candidate, settings)
         group.deferred = self._time if must_wait else None
         group.recognised = self._event(group, candidate, Reason.OTHER_COMMAND if must_wait else reason)
         return None if must_wait else group.recognised
 
     def _settle(self, group: _GroupDecoder, settings: SpotterSettings) -> Gesture | None:
-        """The event that was waiting, once the taught group has claimed its motion, let go of it, or taken too long."""
+        """The event that was waiting, once another group has claimed its motion, let go of it, or taken too long."""
         candidate, event = group.endpointer.reported, group.recognised
         assert candidate and event and group.deferred is not None
         is_claimed = self._is_claimed(group, candidate)
         is_patient = 0 <= self._time - group.deferred < LONGEST_DEFERRAL
-        if not is_claimed and is_patient and self._may_be_taught(group, candidate, settings):
+        if not is_claimed and is_patient and self._has_rival(group, candidate, settings):
             return None
         reason = Reason.OTHER_COMMAND if is_claimed else None
         group.deferred, group.recognised = None, replace(event, time=self._observations[-1]().time, rejected=reason)
@@ -180,16 +180,17 @@ class PersonDecoder:
             if (last := other.endpointer.reported)
         )
 
-    def _may_be_taught(self, group: _GroupDecoder, candidate: Candidate, settings: SpotterSettings) -> bool:
-        """Whether the same motion is, so far, best explained as a taught gesture of another name."""
-        taught = next(reversed(self._groups.values()))
-        if taught is group or taught.endpointer.group.name != TAUGHT or taught.endpointer.held:
-            return False
-        if not (rival := taught.endpointer.leading()):
-            return False
-        ours, theirs = group.gesture(candidate), taught.gesture(rival)
-        is_wanted = theirs.name != ours.name and theirs.name not in settings.disabled and are_rivals(ours, theirs)
-        return is_wanted and is_one_motion(self._span(taught, rival), self._span(group, candidate))
+    def _has_rival(self, group: _GroupDecoder, candidate: Candidate, settings: SpotterSettings) -> bool:
+        """Whether another group is in the middle of finding, in the same motion, a gesture that takes precedence."""
+        return any(
+            rival.evidence[EVIDENCE.index("later support")] > 0
+            and other.gesture(rival).name not in settings.disabled
+            and takes_precedence(other.gesture(rival), other.endpointer.group, group.gesture(candidate))
+            and is_one_motion(self._span(other, rival), self._span(group, candidate))
+            for other in self._groups.values()
+            if other is not group and not other.endpointer.held
+            if (rival := other.endpointer.leading())
+        )
 
     def _event(self, group: _GroupDecoder, candidate: Candidate, rejected: Reason | None) -> Gesture:
         name, (time, bearing, _) = group.gesture(candidate).name, self._observations[-1]()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gesture_spotting.body import Recording, Track
@@ -14,16 +15,17 @@ from gesture_spotting.training.examples.findings import odd_examples
 from gesture_spotting.training.examples.limbs import mirror
 from gesture_spotting.training.examples.posture import posture_distance
 from gesture_spotting.training.examples.similarity import subsample
-from gesture_spotting.training.examples.vocabulary import Vocabulary, excerpt
+from gesture_spotting.training.examples.vocabulary import excerpt
 from gesture_spotting.training.teaching import memory
 from gesture_spotting.training.teaching.head import train_head
 from gesture_spotting.training.teaching.names import as_spelled, relabelled
-from gesture_spotting.training.teaching.performances import usually_set_off
+from gesture_spotting.training.teaching.performances import set_off, varied
 from gesture_spotting.training.teaching.sides import decide_sides
+from gesture_spotting.training.teaching.vocabulary import MIRROR_IMAGE, taught_vocabulary
 from gesture_spotting.training.trainer import Progress, checked_sequences
 
 _LEAST_MOVEMENT = 0.45  # between postures; a person standing still stays under it
-_IMAGE = "\n{}"  # the name of a gesture's mirror image, which no label can have
+_TRIED, _SOMETIMES = 16, 0.25  # variants of a gesture, and the share that set off another which it resembles
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +82,7 @@ def _lesson(
     if seed < 0:
         raise GestureSpottingError(f"the seed must be 0 or more, not {seed}")
     base = replace(model, groups=tuple(group for group in model.groups if group.name != TAUGHT))
+    known = [gesture for group in base.groups for gesture in group.gestures]
     new = {name: each for name, each in examples_by_name(shown).items() if name in names}
     sequences = [*shown, *(sequence for g in earlier for sequence in memory.as_examples(g.name, g.examples))]
     examples = examples_by_name(sequences)
@@ -88,13 +91,9 @@ def _lesson(
         images = [s for name, side in sides.items() if not side.image for s in _mirror_images(name, examples[name])]
         background = memory.background_unlike(model, new)
         sequences += [*images, *memory.as_background([*memory.other_gestures(base, examples), *background])]
-        vocabulary = replace(
-            Vocabulary.of(sequences),
-            mirrors={name: side.image for name, side in sides.items() if side.image},
-            look_alikes=set(examples_by_name(images)),
-        )
+        vocabulary = taught_vocabulary(sequences, sides, {g.name: g.is_command for g in (*known, *earlier)})
         taught = train_head(base, sequences, vocabulary, seed, progress)
-        gestures = tuple(_completed(gesture, base, earlier, new) for gesture in taught.gestures)
+        gestures = tuple(_completed(gesture, base, earlier, new, seed) for gesture in taught.gestures)
         taught = replace(taught, gestures=gestures, background=memory.kept_background(background, shown))
         warnings = list(_warnings(model, new))
     notes = [f"{name} keeps its old way of being made, and gains this one" for name in new if name in base.gestures]
@@ -110,27 +109,25 @@ def _moves(example: Example) -> bool:
 
 def _mirror_images(name: str, examples: Sequence[Example]) -> list[PoseSequence]:
     """Of a gesture that has a side, as a gesture to be learned and passed over."""
-    return memory.as_examples(_IMAGE.format(name), [mirror(excerpt(example)) for example in subsample(examples, 8)])
+    return memory.as_examples(MIRROR_IMAGE + name, [mirror(excerpt(example)) for example in subsample(examples, 8)])
 
 
 def _completed(
-    gesture: GestureModel, base: Model, earlier: Sequence[GestureModel], new: Mapping[str, Sequence[Example]]
+    gesture: GestureModel, base: Model, earlier: Sequence[GestureModel], new: Mapping[str, Sequence[Example]], seed: int
 ) -> GestureModel:
     """With the examples to keep, and what was settled about it before."""
     before = next((each for each in earlier if each.name == gesture.name), None)
     motions = [excerpt(example) for example in subsample(new.get(gesture.name, ()), memory.KEPT_EXAMPLES)]
-    if before:
-        kept = tuple(subsample([*before.examples, *motions], memory.KEPT_EXAMPLES))
-        return replace(gesture, is_command=before.is_command, ignored=before.ignored, examples=kept)
-    # If it sets off a command, then it must compete with the commands, whatever the legs do meanwhile.
-    own = {each.name: each.is_command for group in base.groups for each in group.gestures}
-    is_command = own.get(gesture.name, gesture.is_command or any(own[x] for x in usually_set_off(base, motions[:8])))
-    return replace(gesture, is_command=is_command, examples=tuple(motions))
+    if before and not motions:
+        return replace(gesture, ignored=before.ignored, examples=before.examples, resembles=before.resembles)
+    kept = tuple(subsample([*(before.examples if before else ()), *motions], memory.KEPT_EXAMPLES))
+    resembles = set_off(base, varied(kept, _TRIED, np.random.default_rng(seed)), _SOMETIMES) - {gesture.name}
+    return replace(gesture, ignored=before.ignored if before else (), examples=kept, resembles=tuple(sorted(resembles)))
 
 
 def _warnings(model: Model, new: Mapping[str, Sequence[Example]]) -> Iterator[str]:
     for name, examples in new.items():
-        for other in sorted(usually_set_off(model, [excerpt(each) for each in subsample(examples, 8)]) - {name}):
+        for other in sorted(set_off(model, [excerpt(each) for each in subsample(examples, 8)]) - {name}):
             yield f"{name} resembles {other}, so each may be taken for the other"
     yield from (f"the examples disagree: {sentence}" for sentence in odd_examples(new)[:10])
     for name, examples in new.items():

@@ -72,9 +72,9 @@ def performances(
         yield from found
 
 
-def usually_set_off(model: Model, motions: Sequence[Floats]) -> set[str]:
-    """The gestures that the model finds in at least half of these motions (T, J, 3)."""
+def set_off(model: Model, motions: Sequence[Floats], share: float = 0.5) -> set[str]:
+    """The gestures that the model finds in at least this share of the motions (T, J, 3)."""
     groups = {index for index, group in enumerate(model.groups) if group.gestures}
     found = {(each.place, each.motion) for each in performances(model, motions, groups, 0.5)} if motions else ()
     heard = Counter(model.groups[group].gestures[gesture].name for (group, gesture), _ in found)
-    return {name for name, times in heard.items() if 2 * times >= len(motions)}
+    return {name for name, times in heard.items() if times >= share * len(motions)}

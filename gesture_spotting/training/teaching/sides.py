@@ -9,7 +9,7 @@ from gesture_spotting.training.examples.limbs import mirror
 from gesture_spotting.training.examples.mirroring import mirror_names, shows_both_sides
 from gesture_spotting.training.examples.similarity import subsample
 from gesture_spotting.training.examples.vocabulary import excerpt
-from gesture_spotting.training.teaching.performances import usually_set_off
+from gesture_spotting.training.teaching.performances import set_off
 
 _ALIKE = 0.4  # of a movement's size, within which another is the same movement
 _TRIED = 8  # examples
@@ -40,6 +40,6 @@ def decide_sides(base: Model, examples: Mapping[str, Sequence[Example]]) -> dict
 def _only_in_a_mirror(base: Model, name: str, examples: Sequence[Example]) -> str | None:
     """A gesture that has a side itself, and that the examples set off when mirrored but not as they are."""
     motions = [excerpt(example) for example in subsample(examples, _TRIED)]
-    others = usually_set_off(base, [mirror(joints) for joints in motions]) - usually_set_off(base, motions) - {name}
+    others = set_off(base, [mirror(joints) for joints in motions]) - set_off(base, motions) - {name}
     known = (gesture for group in base.groups for gesture in group.gestures if gesture.name in others)
-    return next((g.name for g in known if g.name not in usually_set_off(base, [mirror(x) for x in g.examples])), None)
+    return next((g.name for g in known if g.name not in set_off(base, [mirror(x) for x in g.examples])), None)
