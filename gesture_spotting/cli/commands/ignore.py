@@ -1,7 +1,6 @@
 """`ignore`: make a motion stop setting off gestures."""
 
 import logging
-from collections import Counter
 from typing import Annotated
 
 import typer
@@ -31,5 +30,4 @@ def ignore(
     correction.model.save(output)
     for warning in correction.warnings:
         logger.warning(warning)
-    heard = ", ".join(f"{times} {name}" for name, times in Counter(e.label for e in correction.before).most_common())
-    print(printable(f"False events before: {heard or 0}. Now: {len(correction.after)}. Wrote {output}"))
+    print(printable(". ".join([*correction.notes, f"Wrote {output}"])))

@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Literal
 
-type Learned = tuple[bytes, list[str]]  # the new model's file, and the warnings
+type Learned = tuple[bytes, list[str], list[str]]  # the new model's file, the warnings, and notes on what was done
 
 
 @contextmanager
@@ -44,4 +44,4 @@ def _learn(function: str, *arguments: object, **options: object) -> Learned:
     result = getattr(training, function)(*arguments, **options)
     with tempfile.TemporaryDirectory() as folder:
         result.model.save(path := Path(folder, "learned.npz"))
-        return path.read_bytes(), list(result.warnings)
+        return path.read_bytes(), result.warnings, result.notes

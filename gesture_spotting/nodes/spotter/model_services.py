@@ -93,24 +93,25 @@ class ModelServices:
         if not recorder.is_over:
             cause = self._node.silence_on("bodies", "the camera node")
             raise GestureSpottingError(f"the recording was cut short: {cause}")
-        return f"taught {label!r}", await self._learn(target, "teach", label, [recorder.track_of(request.person)])
+        warnings, notes = await self._learn(target, "teach", label, [recorder.track_of(request.person)])
+        return f"taught {label!r} ({'; '.join(notes)})", warnings
 
     async def _ignore(self, request: Ignore.Request, target: Path) -> tuple[str, list[str]]:
         event = self._history.latest_event(request.label, request.person)
-        warnings = await self._learn(target, "ignore", [self._history.track_of(event)], only=[event.label])
+        warnings, _ = await self._learn(target, "ignore", [self._history.track_of(event)], only=[event.label])
         return f"ignoring the motion that gave {event.label!r} for person {event.person}", warnings
 
     async def _learn(
         self, target: Path, function: Literal["teach", "ignore"], *arguments: object, **options: object
-    ) -> list[str]:
+    ) -> tuple[list[str], list[str]]:
         with self._worker:
             result = self._worker.enter_context(learning(function, self._shared.model, *arguments, **options))
             await self._until(result.done)
-        content, warnings = result.result()
+        content, warnings, notes = result.result()
         with replacing(target) as draft:
             draft.write_bytes(content)
         self._shared.change_to(target)
-        return warnings
+        return warnings, notes
 
     async def _until(self, condition: Callable[[], bool]) -> None:
         history = self._history  # each activation has its own

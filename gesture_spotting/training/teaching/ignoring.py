@@ -1,5 +1,6 @@
 """Making a motion stop setting off gestures. Each gesture that it comes near gets a linear discriminant against it."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -32,6 +33,12 @@ class Correction:
     before: list[Gesture]  # the false events that the old model gave in these recordings
     after: list[Gesture]  # ... and those that the new one still gives
     warnings: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        """What was done, as in a Lesson."""
+        counts = Counter(event.label for event in self.before).most_common()
+        return [f"False events before: {', '.join(f'{n} {name}' for name, n in counts) or 0}. Now: {len(self.after)}"]
 
 
 def ignore(
