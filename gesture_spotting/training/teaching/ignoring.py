@@ -14,6 +14,7 @@ from gesture_spotting.features import RATE
 from gesture_spotting.model.model import Model
 from gesture_spotting.spotting import Gesture, SpotterSettings, spot_tracks
 from gesture_spotting.training.examples.corpus import examples_by_name, locate, sequences_of
+from gesture_spotting.training.examples.limbs import ARMS, replace_limb
 from gesture_spotting.training.examples.similarity import subsample
 from gesture_spotting.training.examples.vocabulary import excerpt
 from gesture_spotting.training.teaching.discriminants import discriminant, share_lost
@@ -21,7 +22,7 @@ from gesture_spotting.training.teaching.names import relabelled
 from gesture_spotting.training.teaching.performances import Performance, Place, performances, varied
 
 MOST_EVENTS = 60  # the surest, that one lesson learns from
-_VARIANTS = 60  # of the ignored motion, and of each real gesture
+_VARIANTS = 72  # of the ignored motion, and of each real gesture
 _FAINT, _FAIR = 0.01, 0.2  # confidences from which a candidate counts, in the ignored motion and in a real gesture
 _BEFORE, _AFTER, _LONGEST = 2.0, 1.5, 8.0  # seconds around a false event that are its motion, and at most in all
 _NOTICEABLE = 0.05  # share of a real gesture's performances
@@ -116,7 +117,9 @@ def _corrected(
         if gesture.name not in names:
             continue
         examples = [*gesture.examples, *map(excerpt, subsample(labelled.get(gesture.name, []), 8))]
-        real = _real(model, place, examples, rng)
+        if gesture.is_command:
+            examples += [_on_body(motions[rng.integers(len(motions))], each) for each in examples]
+        real = _real(model, place, examples, rng, len(examples) // (1 + gesture.is_command))
         own = [each for each in shown if each.place == place]
         if not real and not own:
             continue
@@ -128,7 +131,16 @@ def _corrected(
     return replace(model, groups=tuple(changed)), list(dict.fromkeys(warnings))
 
 
-def _real(model: Model, place: Place, examples: Sequence[Floats], rng: np.random.Generator) -> list[Performance]:
-    """Variants of a gesture's examples, each with the index of the example that it was made from."""
+def _on_body(motion: Floats, example: Floats) -> Floats:
+    """An example's arms on the body in a motion, as its sensor sees them. Neither must tell the two apart."""
+    body = np.repeat(motion[np.isnan(motion).sum(axis=(1, 2)).argmin()][None], len(example), axis=0)
+    joints = replace_limb(replace_limb(body, example, ARMS[0]), example, ARMS[1])
+    return np.where(np.isnan(motion).all(axis=0), np.float32(np.nan), joints)
+
+
+def _real(
+    model: Model, place: Place, examples: Sequence[Floats], rng: np.random.Generator, originals: int
+) -> list[Performance]:
+    """Variants of a gesture's examples, each with the index of the original that it was made from."""
     found = performances(model, varied(examples, _VARIANTS, rng), {place[0]}, _FAIR) if examples else ()
-    return [each._replace(motion=each.motion % len(examples)) for each in found if each.place == place]
+    return [each._replace(motion=each.motion % originals) for each in found if each.place == place]
