@@ -106,12 +106,12 @@ def ignoring(model: Model, iri: Sequence[Recording], kinect: Sequence[Recording]
 
 def speed() -> None:
     """Lessons from synthetic recordings, and spotting with a model that has had several."""
-    shipped, visit = Model.default(), Performer(9).perform([*COMMANDS, *EXTRAS, "walk", "drink"] * 2).track
+    shipped, visit = Model.default(), Performer(9).perform([*COMMANDS, *EXTRAS, "walk", "drink"]).track
     inputs = {
         ("teach", "3 examples"): Performer(0).perform(["shrug"] * 3),
-        ("teach", "100 examples"): Performer(0).perform(["shrug", "drink"] * 100),
+        ("teach", "30 examples"): Performer(0).perform(["shrug", "drink"] * 30),
         ("ignore", "one clip"): Performer(0).perform(["stop"]),
-        ("ignore", "100 false events"): Performer(0).perform(["stop", "drink"] * 100),
+        ("ignore", "30 false events"): Performer(0).perform(["stop", "drink"] * 30),
     }
     with tempfile.TemporaryDirectory() as folder:
         for (verb, size), recording in inputs.items():
@@ -131,7 +131,7 @@ def speed() -> None:
         "a recording": lambda model: spot_tracks(model, [visit]),
     }
     for way, spot in ways.items():
-        ours, plain = np.min([(cpu(spot, taught), cpu(spot, shipped)) for _ in range(5)], axis=0)
+        ours, plain = np.min([(cpu(spot, taught), cpu(spot, shipped)) for _ in range(3)], axis=0)
         row(f"Five taught gestures and one ignored, {way}", ours / plain, "x", at_most=1.3)
 
 

@@ -21,7 +21,9 @@ def test_the_commands_run_with_pose_recordings_in_place_of_videos(page, tmp_path
         write_recording(f"{name}.csv", visit.track.frames())
     write_labels("people/ann/visit.labels.csv", visit.labels)
     lines = re.findall(
-        r"^gesture-spotting ((?:spot|teach|ignore|review|forget|inspect|train|evaluate) .*)", (ROOT / page).read_text("utf-8"), re.M
+        r"^gesture-spotting ((?:spot|teach|ignore|review|forget|inspect|train|evaluate) .*)",
+        (ROOT / page).read_text("utf-8"),
+        re.M,
     )
     assert lines
     for line in lines:

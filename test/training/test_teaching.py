@@ -82,6 +82,11 @@ def test_teaching_a_shipped_name_adds_a_way_of_making_it():
     assert "stop" not in heard(forget(lesson.model, "stop"), ["stop", "cross_arms_overhead"], 0)
 
 
+def test_examples_that_disagree_are_named():
+    clips = [performed([name]) for name in ("shrug", "shrug", "touch_knee_and_waist")]
+    assert any("the examples disagree: example 3" in warning for warning in teach(SHIPPED, "odd", clips).warnings)
+
+
 def test_only_the_labelled_intervals_of_a_recording_are_examples():
     visit = Performer(0).perform(["shrug", "clap", "drink"] * 3)
     visit = replace(visit, labels=tuple(label for label in visit.labels if label.name != "drink"))

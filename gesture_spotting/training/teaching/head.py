@@ -14,14 +14,15 @@ from gesture_spotting.training.examples.corpus import PoseSequence
 from gesture_spotting.training.examples.holdout import hold_out
 from gesture_spotting.training.examples.vocabulary import Vocabulary
 from gesture_spotting.training.scorers.group import GroupTrainer
-from gesture_spotting.training.settings import NetworkSettings, SampleMix, TrainingSettings
+from gesture_spotting.training.settings import CalibrationSettings, NetworkSettings, SampleMix, TrainingSettings
 from gesture_spotting.training.trainer import Progress
 
 SETTINGS = TrainingSettings(network=NetworkSettings(views=("everything",), dilations=(), length=1, batch=384))
 _MIX = SampleMix(background=0.55)  # three examples are soon learned; all that they are not takes longer
-_STEPS, _STEPS_A_GESTURE, _MOST_STEPS = 88, 20, 800
+_STEPS, _STEPS_A_GESTURE, _STEPS_AN_EXAMPLE, _MOST_STEPS = 88, 20, 4, 800
 _LEAST_SPACING = 0.2  # between two people's trajectories, which one person's repeats do not show
 _ENOUGH_TO_SET_ASIDE = 12  # examples of a gesture
+_UNTRIED = CalibrationSettings(margin=0.9)  # little was seen that is not the gesture, so wrong candidates score high
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ def train_head(
     # The paper's model has no networks, so the head must remember the last seconds itself.
     settings = SETTINGS if encoders else replace(SETTINGS, network=NetworkSettings())
     counts = [sum(e.name == name for s in sequences for e in s.examples) for name in vocabulary.states]
-    steps = min(_STEPS + _STEPS_A_GESTURE * len(counts) + 4 * sum(counts), _MOST_STEPS)
+    steps = min(_STEPS + _STEPS_A_GESTURE * len(counts) + _STEPS_AN_EXAMPLE * sum(counts), _MOST_STEPS)
     trainer, done = GroupTrainer(TAUGHT, sequences, codebook, seed, settings, vocabulary), count(1)
 
     def learn(chosen: Sequence[PoseSequence], share: float) -> Group:
@@ -59,7 +60,7 @@ def train_head(
 
     if max(counts) < _ENOUGH_TO_SET_ASIDE:
         group = learn(sequences, 1)
-        return with_calibration(group, calibrate(group, codebook, [], settings.calibration))
+        return with_calibration(group, calibrate(group, codebook, [], _UNTRIED))
     kept, held = hold_out(sequences)
     first = settings.calibration.first_stage
     weights = calibrate(learn(kept, first), codebook, [s for s in held if s.is_recorded], settings.calibration)
