@@ -55,7 +55,7 @@ COMMANDS = {
     "point_down": [
         Move([key(0.6, arm(POINTING, forward=forward, side=side, twist=(0, 30), elbow=(0, 14), palm=(0, 70)))],
              hold=(1.4, 2.5))
-        for forward, side in (((38, 66), (0, 18)), ((28, 46), (28, 46)), ((0, 18), (38, 58)))
+        for forward, side in (((34, 70), (0, 18)), ((26, 44), (26, 44)), ((0, 18), (34, 54)), ((-32, -12), (30, 50)))
     ],
 }
 

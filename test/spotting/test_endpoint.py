@@ -47,3 +47,9 @@ def test_a_repeat_that_leaves_out_the_first_phases_is_a_second_event_for_the_arm
 
 def test_a_slow_gesture_is_not_believed_in_under_half_its_usual_time():
     assert decisions([0.95, 0.5], [REST, [1], [2], *[[3]] * 20], stay=0.875) == [(0, 12)]
+
+
+@pytest.mark.parametrize(("dwelt", "reports"), [(2, []), (12, [(0, 15)])])
+def test_a_gesture_that_must_dwell_is_not_reported_sooner(dwelt, reports):
+    ticks = [REST, [1], [2], *[[3]] * dwelt, [4], [4], *[REST] * 12]
+    assert decisions([0.95], ticks, states=4, dwell=10) == reports

@@ -65,7 +65,13 @@ def training_sequences(sets: Iterable[tuple[Source, Sequence[Recording]]], seed:
             commands.append(sequence)
         motions += _relabelled(recordings, source.motions)
     located = located_motions(motions)
-    makers = (variants.pointing_variants, variants.single_strokes, variants.unsteady_arms)
+    makers = (
+        variants.pointing_variants,
+        variants.single_strokes,
+        variants.unsteady_arms,
+        variants.borrowed_hands,
+        variants.other_overhead_arms,
+    )
     more_commands = [*(s for make in makers for s in make(commands, seed)), *variants.hand_only_signals(commands)]
     more_motions = [*variants.slow_walks(located, seed), *variants.grounded_jumps(located)]
     for sequence in (*more_commands, *more_motions, *(s for s in commands + located if synthetic.is_performed(s))):

@@ -16,6 +16,7 @@ REPEATING = ("wave", "come")
 
 _HANGING = np.array([0, 0, -1], np.float32)
 _RELAXED = 0.3  # arm lengths from hanging straight down, within which an arm is at rest
+_OVERHEAD = 0.4  # arm lengths above the shoulder
 _PAUSE = 9  # ticks for which a swinging arm may dip
 _LONGEST_LIFT = 10  # ticks
 _LEAST_SWING = 0.025  # metres
@@ -27,8 +28,11 @@ _LEAST_JUMP = 0.07  # metres
 
 def arm_lifts(posture: Floats) -> Floats:
     """How far each wrist is from hanging straight down (T, 2), in arm lengths."""
-    reaches = np.stack([posture[:, LIMBS[arm]].reshape(-1, 2, 3).mean(axis=1) for arm in ARMS], axis=1)
-    return np.asarray(np.linalg.norm(reaches - _HANGING, axis=2))
+    return np.asarray(np.linalg.norm(_reaches(posture) - _HANGING, axis=2))
+
+
+def _reaches(posture: Floats) -> Floats:
+    return np.stack([posture[:, LIMBS[arm]].reshape(-1, 2, 3).mean(axis=1) for arm in ARMS], axis=1)
 
 
 def located_commands(recordings: list[Recording]) -> list[PoseSequence]:
@@ -90,7 +94,9 @@ def _command(sequence: PoseSequence, label: Label, first: int, last: int) -> Ite
     span = Label(sequence.times[start], sequence.times[end - 1], label.name)
     example = Example(label.name, sequence, start, due, end, release, span)
     if label.name not in REPEATING:
-        yield example
+        # A hand that is raised only beside the head cannot be told from a small wave by a sensor with no fingers.
+        if label.name != "raise_hand" or np.median(_reaches(sequence.posture[due:end])[..., 2].max(axis=1)) > _OVERHEAD:
+            yield example
         return
     hold = sequence.joints[due : release + 1]
     hands = np.where(np.isnan(hold[:, pair("index")]), hold[:, WRISTS], hold[:, pair("index")])

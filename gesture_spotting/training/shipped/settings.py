@@ -13,7 +13,7 @@ from gesture_spotting.training.shipped.sources import LOOK_ALIKES
 
 # Ticks for which a command must be held or repeated once the arm is up. Pointing at the floor is the nearest to
 # what arms do anyway, and a needless `stop` does the least harm.
-DWELLS = {"stop": 4, "wave": 8, "come": 8, "raise_hand": 7, "point_left": 4, "point_right": 4, "point_down": 15}
+DWELLS = {"stop": 4, "wave": 9, "come": 8, "raise_hand": 8, "point_left": 4, "point_right": 4, "point_down": 15}
 
 _ANY_SENSOR = AugmentationSettings(
     background_speeds=(0.7, 1.9),

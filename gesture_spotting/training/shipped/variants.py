@@ -24,7 +24,7 @@ from gesture_spotting.training.examples.limbs import (
 from gesture_spotting.training.shipped.extents import STEPS, arm_lifts
 from gesture_spotting.training.shipped.synthetic import performers
 
-_FLOOR_POINTS = 4  # made from each real point to the side
+_FLOOR_POINTS = 5  # made from each real point to the side
 _BOTH_ARMS = "both arms"  # which points nowhere
 _BUSY = ("carry", "phone", "text", "pocket", "hands_on_hips")  # what the other arm may be doing
 
@@ -96,10 +96,20 @@ def _aims(name: str, rng: np.random.Generator) -> Iterator[tuple[str, tuple[floa
     yield name, ()
     yield name, tuple(rng.uniform((-10, 50, 10), (24, 105, 55)))  # a lax point to the side
     for variant in [*["point_down"] * _FLOOR_POINTS, _BOTH_ARMS]:
-        outward = rng.uniform(-35, 140)
-        yield variant, (rng.uniform(30 if 45 < outward < 115 else 20, 55), outward, 0)  # from 1 m to 3.8 m away
+        outward = rng.uniform(-35, 155)
+        yield variant, (rng.uniform(28 if 45 < outward < 115 else 17, 58), outward, 0)  # from 0.9 m to 4.5 m away
     for _ in range(2):
         yield "", tuple(rng.uniform((25, -35, 35), (55, 35, 80)))  # an arm that offers or takes something is bent
+
+
+def other_overhead_arms(sequences: Sequence[PoseSequence], seed: int) -> Iterator[PoseSequence]:
+    """Raised hands that are no signal, because the arm slants far out or curves over the head."""
+    rng = np.random.default_rng(seed)
+    for example in (e for e in _commands(sequences) if e.name == "raise_hand" and e.sequence.is_clip):
+        lifts = arm_lifts(example.sequence.posture)
+        side = int(lifts[example.due : example.end].mean(axis=0).argmax())
+        for aim in (rng.uniform((-48, 60, 0), (-32, 110, 10)), rng.uniform((-125, 60, 65), (-105, 100, 110))):
+            yield replace(example.sequence, joints=_aimed(example, side, lifts[:, side], *aim), examples=[], weight=2)
 
 
 def hand_only_signals(sequences: Sequence[PoseSequence]) -> Iterator[PoseSequence]:
@@ -144,6 +154,39 @@ def unsteady_arms(sequences: Sequence[PoseSequence], seed: int) -> Iterator[Pose
             change[:, moved] = _turned(bones[:, moved], turns[..., 0]) - bones[:, moved]
         times = example.sequence.times[ticks]
         yield replace(example.sequence, times=times, joints=shift_bones(joints, change), examples=[], weight=1.5)
+
+
+def borrowed_hands(sequences: Sequence[PoseSequence], seed: int) -> Iterator[PoseSequence]:
+    """Other motion from sensors that see no fingers, given the hands of people who signalled on video.
+
+    Otherwise nearly every lifted arm with fingers would be a signal, and a network would go by that.
+    """
+    rng = np.random.default_rng(seed)
+    donors = []
+    for example in (e for e in _commands(sequences) if e.sequence.is_clip):
+        joints = example.sequence.joints[example.due : example.end]
+        for right_handed in (joints, mirror(joints)):
+            bones = bones_of(right_handed)[:, LIMB_JOINTS["right_arm"][1:]]
+            if np.isnan(bones).mean() < 0.2:
+                donors.append(bones)
+    for sequence in (s for s in sequences if donors and not s.examples and np.isnan(s.joints[:, FINGER_JOINTS]).all()):
+        lifted, joints = arm_lifts(sequence.posture) > 0.5, sequence.joints.copy()
+        if (arm_lifts(sequence.posture)[len(joints) // 3 :] > 1).sum() < 5:
+            continue
+        for side, (_, wrist, *hand) in enumerate(LIMB_JOINTS[arm] for arm in ARMS):
+            donor = donors[rng.integers(len(donors))] * np.array([1, 2 * side - 1, 1], np.float32)
+            bones = np.resize(np.concatenate([donor, donor[::-1]]), (len(joints), *donor.shape[1:]))
+            turns = _turns_between(bones[:, 0], bones_of(sequence.joints)[:, wrist])
+            joints[:, hand] = joints[:, [wrist]] + _turned(bones[:, 1:], turns)
+            joints[np.ix_(~lifted[:, side], [joint for joint in hand if joint in FINGER_JOINTS])] = np.nan
+        yield replace(sequence, joints=joints, examples=[], weight=0.7 * sequence.weight)
+
+
+def _turns_between(vectors: Floats, wanted: Floats) -> Floats:
+    """The rotation vectors (T, 3) that take the first directions to the second."""
+    axes = np.nan_to_num(np.cross(vectors, wanted))
+    sines = np.linalg.norm(axes, axis=1, keepdims=True) + 1e-9
+    return np.asarray(axes / sines * np.arctan2(sines, np.nan_to_num(vectors * wanted).sum(axis=1, keepdims=True)))
 
 
 def _commands(sequences: Sequence[PoseSequence]) -> list[Example]:
