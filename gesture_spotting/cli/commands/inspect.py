@@ -30,5 +30,6 @@ def inspect(
     )
     codebook = loaded.codebook
     print(f"\ncodebook: {codebook.fingerprint}, {len(codebook)} codewords in {len(codebook.mixtures)} streams")
-    for key, note in loaded.notes.items():
+    print(printable(f"features: {codebook.layout.name}, {len(codebook.layout.features)} named"))
+    for key, note in (loaded.notes | {"version": loaded.version}).items():
         print(printable(f"{key}: {note}"))
