@@ -90,6 +90,7 @@ class CalibrationSettings:
     prior_precision: float = 2.5  # of those two
     unknown_share: float = 0.35  # candidates from gestures that were never taught, for each right one
     unknown_margins: tuple[float, float] = (1.0, 3.5)  # between which those score
+    recorded_only: bool = False  # leave out motion that was made up or changed
     first_stage: float = 0.35  # share of the steps that are taken without the people who are set aside
 
 

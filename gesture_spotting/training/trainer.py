@@ -91,7 +91,7 @@ def train_group(
     """Learn without some people, calibrate on those, and then go on learning with all."""
     trainer, done = GroupTrainer(name, sequences, codebook, seed, settings), count(1)
     kept, held = hold_out(sequences)
-    held = [sequence for sequence in held if sequence.is_recorded]
+    held = [sequence for sequence in held if sequence.is_recorded or not settings.calibration.recorded_only]
     mix, first = settings.mix or suited_mix(sequences), int(settings.calibration.first_stage * steps)
     probe = trainer.learn(kept, first, mix, lambda: progress(next(done) / steps))
     # Recordings that are full of other motion show for themselves what else people do.

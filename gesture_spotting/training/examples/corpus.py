@@ -27,7 +27,7 @@ class PoseSequence:
     joints: Floats
     examples: list[Example] = field(default_factory=list)
     is_clip: bool = False  # as in Recording
-    is_recorded: bool = True  # as it is; confidence is not fitted to motion that was made up or changed
+    is_recorded: bool = True  # as it is, and neither made up nor changed
     weight: float = 1.0  # how often it is drawn from, beside other sequences
 
     @property
