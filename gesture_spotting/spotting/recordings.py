@@ -93,4 +93,5 @@ def confidence_traces(model: Model, track: Track) -> tuple[Floats, dict[str, Flo
 
 
 def _gesture_posteriors(group: Group, log_scores: Floats) -> Floats:
-    return group.posteriors(group.emissions(log_scores)) @ (group.owners[:, None] == np.arange(len(group.gestures)))
+    membership = group.owners[:, None] == np.arange(len(group.gestures))
+    return np.asarray(group.posteriors(group.emissions(log_scores)) @ membership)

@@ -69,8 +69,8 @@ def _print_account(result: Training) -> None:
     total = result.expected.score()
     if total.right + total.missed:
         print(
-            f"\nExpect an F1 of about {total.f1:.2f} on people like these, from {total.right + total.missed} examples "
-            "set aside during training.\nNew people do worse: `evaluate --leave-one-out` measures that."
+            f"\nExpect an F1 of about {total.f1:.2f} on new people, from {total.right + total.missed} examples "
+            "set aside during training.\nWithout a folder for each person, new people may do worse than that."
         )
     else:
         print("\nToo few examples to say how well it will do; give at least three of each gesture.")

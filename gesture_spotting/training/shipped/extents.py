@@ -66,7 +66,7 @@ def _windows(sequence: PoseSequence, recording: Recording) -> Iterator[tuple[Lab
 def _arms_lowered(sequence: PoseSequence) -> int:
     """Some clips begin with both arms spread, by which a depth camera found the person."""
     lower = arm_lifts(sequence.posture).min(axis=1)
-    return int(np.argmax(lower <= max(lower.min(), _RELAXED) + 0.15)) if lower[0] > 2 * _RELAXED else 0
+    return int(np.argmax(lower <= max(float(lower.min()), _RELAXED) + 0.15)) if lower[0] > 2 * _RELAXED else 0
 
 
 def _without_spread_arms(recording: Recording) -> Recording:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from gesture_spotting.body import ANKLES, ELBOWS, SHOULDERS, SIDES, WRISTS, Floats, Label
+from gesture_spotting.body import ANKLES, ELBOWS, SHOULDERS, WRISTS, Floats, Label
 from gesture_spotting.features import RATE
 from gesture_spotting.features.kinematics import body_axes
 from gesture_spotting.features.resampling import blend
@@ -72,7 +72,7 @@ def pointing_variants(sequences: Sequence[PoseSequence], seed: int) -> Iterator[
         performer.perform([move], hold=1, include_return=False, side=side, pause=(0.1, 0.1)).track.joints
         for _, performer in performers(seed, 4000, 4)
         for move in _BUSY
-        for side in SIDES
+        for side in ("left", "right")
     ]
     for example in (e for s in sequences for e in s.examples if e.name in ("point_left", "point_right") and s.is_clip):
         lifts = arm_lifts(example.sequence.posture)
