@@ -30,6 +30,8 @@ GROUPS = {
         dwells=DWELLS | dict.fromkeys(LOOK_ALIKES, 6),
         look_alikes=LOOK_ALIKES,
         templates=False,
+        # The near misses that are made for the people set aside are harder than real motion, so the prior counts more.
+        calibration=CalibrationSettings(unknown_share=0, prior_precision=60),
         mix=SampleMix(background=0.55, hard=0.6, synthetic=0.4),
         augmentation=replace(_ANY_SENSOR, signal_speeds=(0.75, 2.1), prolonged_share=0.2, other_arm_share=0),
         network=NetworkSettings(
