@@ -95,7 +95,7 @@ def train_group(
     mix, first = settings.mix or suited_mix(sequences), int(settings.calibration.first_stage * steps)
     probe = trainer.learn(kept, first, mix, lambda: progress(next(done) / steps))
     # Recordings that are full of other motion show for themselves what else people do.
-    prior = replace(settings.calibration, unknown_share=settings.calibration.unknown_share * mix.synthetic)
+    prior = replace(settings.calibration, unknown_share=settings.calibration.unknown_share * mix.synthetic**2)
     weights = calibrate(probe, codebook, held, prior)
     group = trainer.learn(sequences, steps - first, mix, lambda: progress(next(done) / steps))
     return with_calibration(group, weights), _expected(Model(codebook, (with_calibration(probe, weights),)), held)
