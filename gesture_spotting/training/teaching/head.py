@@ -22,7 +22,9 @@ _MIX = SampleMix(background=0.55)  # three examples are soon learned; all that t
 _STEPS, _STEPS_A_GESTURE, _STEPS_AN_EXAMPLE, _MOST_STEPS = 88, 20, 4, 800
 _LEAST_SPACING = 0.2  # between two people's trajectories, which one person's repeats do not show
 _ENOUGH_TO_SET_ASIDE = 12  # examples of a gesture
-_UNTRIED = CalibrationSettings(margin=0.9)  # little was seen that is not the gesture, so wrong candidates score high
+# Priors for a lesson that is too small to set examples aside. Little was seen that is not the gesture, so wrong
+# candidates score high, and the more so where a held pose is all that they are judged by.
+_UNTRIED, _UNTRIED_AND_HELD = CalibrationSettings(margin=0.9), CalibrationSettings(margin=0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,9 @@ def train_head(
 
     if max(counts) < _ENOUGH_TO_SET_ASIDE:
         group = learn(sequences, 1)
-        return with_calibration(group, calibrate(group, codebook, [], _UNTRIED))
+        passing, dwelling = (calibrate(group, codebook, [], prior) for prior in (_UNTRIED, _UNTRIED_AND_HELD))
+        gestures = (replace(gesture, calibration=dwelling if gesture.dwell else passing) for gesture in group.gestures)
+        return replace(group, gestures=tuple(gestures))
     kept, held = hold_out(sequences)
     first = settings.calibration.first_stage
     weights = calibrate(learn(kept, first), codebook, [s for s in held if s.is_recorded], settings.calibration)
