@@ -12,7 +12,7 @@ _NEWEST = 3
 
 def descriptors(angles: Floats, embedding: Floats) -> Floats:
     """All that is known of each tick (T, F), with zero for an angle that was not seen."""
-    return np.concatenate([np.nan_to_num(angles), embedding], axis=1, dtype=np.float32)
+    return np.concatenate([np.where(np.isnan(angles), 0, angles), embedding], axis=1, dtype=np.float32)
 
 
 def summary(ticks: Floats | Sequence[Floats]) -> Floats:
