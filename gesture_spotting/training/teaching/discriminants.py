@@ -29,7 +29,7 @@ def discriminant(real: Sequence[Performance], variants: Sequence[Performance], s
     dual = np.linalg.solve(scaled @ scaled.T + np.diag(_RIDGE / shares), targets - usual)
     weights = dual.astype(np.float32) @ scaled / spread
     weights[-1] = usual - _THRESHOLD - weights @ centre
-    weights[-1] += max([0, *(_MARGIN - each.scores(weights).min() for each in shown)])
+    weights[-1] += max([0.0, *(_MARGIN - float(each.scores(weights).min()) for each in shown)])
     return np.asarray(weights)
 
 

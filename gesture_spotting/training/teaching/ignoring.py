@@ -118,7 +118,7 @@ def _corrected(
             continue
         examples = [*gesture.examples, *map(excerpt, subsample(labelled.get(gesture.name, []), 8))]
         if gesture.is_command:
-            examples += [_on_body(motions[rng.integers(len(motions))], each) for each in examples]
+            examples += [_on_body(motions[int(rng.integers(len(motions)))], each) for each in examples]
         real = _real(model, place, examples, rng, len(examples) // (1 + gesture.is_command))
         own = [each for each in shown if each.place == place]
         if not real and not own:
