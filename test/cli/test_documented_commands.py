@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[2]
 def test_the_commands_run_with_pose_recordings_in_place_of_videos(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     write_recording("shrugs.csv", Performer(0).perform(["shrug"] * 3).track.frames())
+    write_recording("sweeping.csv", Performer(0).perform(["wipe"] * 2).track.frames())
     visit = Performer(1).perform(["wave", "shrug"])
     for name in ("visit", "people/ann/visit"):
         write_recording(f"{name}.csv", visit.track.frames())

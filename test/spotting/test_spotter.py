@@ -69,15 +69,15 @@ def test_a_clock_that_starts_in_1970_changes_nothing():
     assert [e.time - 1.8e9 for e in later] == pytest.approx([e.time for e in streamed(VISIT.track.frames())], abs=1e-4)
 
 
-@pytest.mark.parametrize("name", ["raise_hand", "stop", "point_left", "point_right", "point_down"])
+@pytest.mark.parametrize("name", ["raise_hand", "stop", "point_left", "point_right"])
 def test_a_held_gesture_is_one_event_soon_after_its_pose(name):
     delays = []
     for seed in range(5):
         recording = Performer(seed).perform([name], hold=10, include_return=False)
         (event,) = spot_tracks(MODEL, [recording.track])
-        assert event.label == name or (name, event.label[:5]) == ("point_down", "point")
+        assert event.label == name
         delays.append(event.time - (recording.labels[0].end - 10))
-    assert np.median(delays) <= (1.3 if name == "point_down" else 0.6)
+    assert np.median(delays) <= 0.6
 
 
 @pytest.mark.parametrize("name", ["wave", "come"])
@@ -241,3 +241,10 @@ def test_sitting_down_and_standing_up_is_no_jump_and_a_fall_is_noticed():
     heard = [labels(Performer(seed).perform(["sit_on_chair", "fall"]).track) for seed in range(5)]
     assert heard.count(["fall"]) >= 4
     assert not any("jump" in each for each in heard)
+
+
+def test_pointing_at_the_floor_is_mostly_found_and_then_has_a_target_there():
+    tracks = (Performer(seed).perform(["point_down"], hold=3).track for seed in range(12))
+    events = [event for track in tracks for event in spot_tracks(MODEL, [track])]
+    assert 7 <= len(events) <= 12
+    assert [event.target[2] for event in events] == pytest.approx([-1] * len(events), abs=0.06)

@@ -39,7 +39,7 @@ def files(folder):
 
 def test_a_folder_is_mirrored_with_its_labels(tmp_path):
     source, target = tmp_path / "in", tmp_path / "out"
-    video(source / "a" / "b.1.MP4")
+    video(source / "a" / "b.1.MP4", count=15)
     video(source / "empty.avi", image=PORTRAIT * 0)
     (source / "a" / "b.1.labels.csv").write_text("start,end,label\n0,0.1,wave\n")
     (source / "notes.md").write_text("passed over")

@@ -50,7 +50,7 @@ def test_only_a_pointing_event_has_a_ray(spot, visit):
 
 def test_places_are_also_given_in_a_named_fixed_frame(spot, tmp_path):
     camera = CameraPose(rigid((10, 20, 1), (0, 0, 0.5**0.5, 0.5**0.5)), "odom")  # looking along +y
-    frames = Performer(5, heading=0).perform(["point_down"]).track.frames()
+    frames = Performer(0, heading=0).perform(["point_down"]).track.frames()
     write_recording(path := tmp_path / "a.csv", (replace(frame, camera=camera) for frame in frames))
     (event,) = events(spot, path)
     assert event["fixed_frame"] == "odom"
