@@ -7,11 +7,11 @@ Each person gives a raised hand and a `stop`, at one distance each, or with --al
 
 import argparse
 import itertools
+import json
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -235,16 +235,17 @@ SITUATIONS: dict[str, Callable[[Case], object]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("situations", nargs="*", metavar="SITUATION", help=", ".join(SITUATIONS))
-    parser.add_argument("--model", type=Path)
+    parser.add_argument("--model", help="{fold} in it stands for the number of the fold that tests the person")
     parser.add_argument("--all", action="store_true")
     parser.add_argument("--mistakes", action="store_true")
     options = parser.parse_args()
     if unknown := set(options.situations) - set(SITUATIONS):
         parser.error(f"no situation is called {', '.join(unknown)}")
-    model = Model.load(options.model) if options.model else Model.default()
+    folds = {person: fold for fold, own in enumerate(json.loads((IRI / "folds.json").read_text())) for person in own}
     results: dict[str, list[bool]] = {name: [] for name in options.situations or SITUATIONS}
     performances = itertools.product(sorted(path.name for path in IRI.glob("s*")), LABELS)
     for number, (person, action) in enumerate(performances):
+        model = Model.load(options.model.format(fold=folds[person])) if options.model else Model.default()
         for step in range(3 if options.all else 1):
             case = Case(number + step, person, action, DISTANCES[(number + number // 3 + step) % 3], model)
             for name, rights in results.items():
