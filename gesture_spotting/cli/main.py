@@ -13,14 +13,14 @@ from gesture_spotting.cli.commands.doctor import doctor
 from gesture_spotting.cli.commands.evaluate import evaluate
 from gesture_spotting.cli.commands.extract import extract
 from gesture_spotting.cli.commands.fetch_weights import fetch_weights
-from gesture_spotting.cli.commands.forget import forget
-from gesture_spotting.cli.commands.ignore import ignore
 from gesture_spotting.cli.commands.inspect import inspect
+from gesture_spotting.cli.commands.learning.forget import forget
+from gesture_spotting.cli.commands.learning.ignore import ignore
+from gesture_spotting.cli.commands.learning.teach import teach
+from gesture_spotting.cli.commands.learning.train import train
+from gesture_spotting.cli.commands.learning.train_shipped import train_shipped
 from gesture_spotting.cli.commands.review import review
 from gesture_spotting.cli.commands.spot import spot
-from gesture_spotting.cli.commands.teach import teach
-from gesture_spotting.cli.commands.train import train
-from gesture_spotting.cli.commands.train_shipped import train_shipped
 from gesture_spotting.cli.terminal import describe, log_to_terminal
 from gesture_spotting.errors import GestureSpottingError
 

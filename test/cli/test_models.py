@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from gesture_spotting import Model
-from gesture_spotting.cli.commands.teach import prompted_clips
+from gesture_spotting.cli.commands.learning.teach import prompted_clips
 from gesture_spotting.cli.main import main
 from gesture_spotting.io.labels import write_labels
 from gesture_spotting.io.recordings import write_recording

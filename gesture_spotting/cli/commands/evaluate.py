@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gesture_spotting.cli.commands.train import Method, MethodOption
+from gesture_spotting.cli.commands.learning.train import Method, MethodOption
 from gesture_spotting.cli.models import Data, MinConfidence, ModelFile, Seed, check_output, load_model, print_table
 from gesture_spotting.cli.options import with_source_options
 from gesture_spotting.cli.reader import SourceReader
