@@ -13,7 +13,7 @@ from gesture_spotting import Frame, Model, Spotter, SpotterSettings
 from gesture_spotting.body import ELBOWS, WRISTS, tracks_of
 from gesture_spotting.features import FeatureExtractor
 from gesture_spotting.spotting import GestureDecoder, Reason, RecordingSpotter, spot_tracks
-from gesture_spotting.synthesis import Performer
+from gesture_spotting.synthesis import MOTIONS, Performer
 
 MODEL = Model.default()
 HELD = {
@@ -69,7 +69,8 @@ def test_a_hidden_hold_is_one_event_and_stays_active(seconds, what):
         visibility[ELBOWS + WRISTS] = 0
         return Frame(frame.time, (replace(frame.bodies[0], visibility=visibility),) if what == "arms" else ())
 
-    events, _, held = run(hidden(frame) if 0 < frame.time - MIDDLE < seconds else frame for frame in STOP.frames())
+    frames = (hidden(frame) if 0 < frame.time - MIDDLE < seconds else frame for frame in STOP.frames())
+    events, _, held = run(frames, disabled=set(MOTIONS))
     assert labels(events) == ["stop"]
     assert held[-1] > MIDDLE + 4
     assert np.diff(held).max() < 0.1
