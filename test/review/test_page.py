@@ -85,7 +85,7 @@ def test_a_recording_corrected_by_keyboard_trains_a_model_that_agrees(review, ru
 
 
 def test_the_mouse_alone_picks_a_person_and_judges_drags_and_adds(review, tmp_path):
-    frames, truth = perform_together([["stop"], ["point_left", "wave"]])
+    frames, truth = perform_together([["stop"], ["bend", "wave"]])
     write_recording(tmp_path / "two.csv", frames)
     page = review(tmp_path / "two.csv")
     box = page.locator("#lanes").bounding_box()
@@ -116,7 +116,7 @@ def test_the_mouse_alone_picks_a_person_and_judges_drags_and_adds(review, tmp_pa
         page.get_by_role("button", name="All right").click()
 
     labels = read_labels(saved(page, tmp_path, save_all_right))
-    assert {(x.person, x.name) for x in labels} == {(0, "_background"), (1, "come"), (1, "point_left"), (1, "wave")}
+    assert {(x.person, x.name) for x in labels} == {(0, "_background"), (1, "come"), (1, "bend"), (1, "wave")}
     assert (labels[0].start, labels[0].end) == pytest.approx((0.1, 1.0), abs=0.05)
     assert [(r.track.person, len(r.labels)) for r in load_recordings([tmp_path / "two.csv"])] == [(0, 0), (1, 3)]
 
