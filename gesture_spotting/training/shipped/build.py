@@ -74,6 +74,7 @@ def training_sequences(sets: Iterable[tuple[Source, Sequence[Recording]]], seed:
     )
     more_commands = [*(s for make in makers for s in make(commands, seed)), *variants.hand_only_signals(commands)]
     more_motions = [*variants.slow_walks(located, seed), *variants.grounded_jumps(located)]
+    more_commands += [replace(s, weight=3) for s in located_commands(list(synthetic.hands_to_the_head(seed)))]
     for sequence in (*more_commands, *more_motions, *(s for s in commands + located if synthetic.is_performed(s))):
         sequence.is_recorded = False
     return {"commands": commands + more_commands, "motions": located + more_motions}

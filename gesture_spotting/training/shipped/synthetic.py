@@ -46,6 +46,13 @@ def more_commands(seed: int) -> Iterator[Recording]:
         yield _by(person, performer.perform(["come", "stop", "wave", "point_down"], pause=(0.5, 1)))
 
 
+def hands_to_the_head(seed: int) -> Iterator[Recording]:
+    """These are one stroke of beckoning, and among the other everyday moves they come up too seldom."""
+    for person, performer in performers(seed, 6000, 3 * PERFORMERS):
+        for move in ("touch_face", "touch_face", "drink", "phone", "scratch_head"):
+            yield _by(person, performer.perform([move], hold=2, pause=(0.3, 0.8)))
+
+
 def long_commands(seed: int) -> Iterator[Recording]:
     """Without these, an arm is seen held up for long only while walking, and comes to mean walking."""
     for person, performer in performers(seed, 2000):
