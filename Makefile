@@ -33,7 +33,7 @@ VENV_KIND := $(call real_python,$(VENV)/bin/python) $(shell sed -n 's/^include-s
 # $(call require,COMMAND THAT FAILS WITHOUT IT,WHAT,WHERE TO GET IT)
 require = $(1) > /dev/null 2>&1 || { echo "error: $(2) is needed: $(3)" >&2; exit 1; }
 
-.PHONY: demo test test-nodes test-library lint setup build-tools test-tools remake
+.PHONY: demo test lint setup build-tools test-tools remake
 .NOTPARALLEL:
 
 demo: setup
@@ -41,13 +41,8 @@ demo: setup
 
 # The nodes' tests mostly wait for messages, so the others run beside them.
 test: test-tools lint $(TEST_INTERFACES:%=.venv/.built-%)
-	@$(MAKE) --no-print-directory --jobs 2 --keep-going --output-sync test-nodes test-library
-
-test-nodes:
-	$(IN_VENV) python -m pytest test/nodes
-
-test-library:
-	$(IN_VENV) python -m pytest --ignore test/nodes
+	$(IN_VENV) { python -m pytest --ignore test/nodes > .venv/tests.log 2>&1 & others=$$!; \
+		python -m pytest test/nodes; nodes=$$?; wait $$others; rest=$$?; cat .venv/tests.log; exit $$((nodes | rest)); }
 
 # NumPy's annotations change with each release, so types are checked against the pinned one only.
 lint: setup node_modules
