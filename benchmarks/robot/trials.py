@@ -94,7 +94,7 @@ def obey(sensor: Sensor, seed: int) -> Obedience:
         act(operator, operator.perform("come"))
         act(operator, operator.stand(4))
         from_operator = math.hypot(*simulation.robot.point)
-        before_stop = act(operator, operator.point_at((-1.5, 1.2)))
+        before_stop = act(operator, operator.point_at((0.3, -2.2)))
         before_stop += act(stranger, stranger.perform("stop", pause=0.5, hold=2.0))
         after_stop = act(operator, operator.stand(3))
     people = list(dict.fromkeys(event.person for event in simulation.gestures))
