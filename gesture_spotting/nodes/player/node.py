@@ -27,6 +27,7 @@ from gesture_spotting.nodes.common.topics import NEWEST, OPTICAL_FRAME, STREAM
 from gesture_spotting.nodes.common.transforms import transform_message, transform_message_type
 
 DISCOVERY_TIME = 1.0  # seconds for publishers to match the subscribers that the graph shows
+LOSSLESS_DISCOVERY_TIME = 5.0  # longer than the 3 s after which Fast DDS repeats a discovery message that was lost
 TIMEOUT = 60.0  # seconds that lossless play waits for the nodes
 
 
@@ -112,7 +113,7 @@ class Player(Node):
         while self._values["lossless"] and (unheard := self._without_node(images)) and not self._stopping.wait(0.05):
             if time.monotonic() > deadline:
                 raise GestureSpottingError(f"lossless play needs the nodes, but none is active on {unheard[0]}")
-        self._stopping.wait(DISCOVERY_TIME)
+        self._stopping.wait(LOSSLESS_DISCOVERY_TIME if self._values["lossless"] else DISCOVERY_TIME)
 
     def _without_node(self, images: bool) -> list[str]:
         """The topics to which no stage of the pipeline listens yet. A stage subscribes only while it is active."""
